@@ -1,0 +1,106 @@
+AM_CPPFLAGS = -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -I$(top_srcdir)/src $(DEPS_CFLAGS) $(HS_CFLAGS)
+BASE_CFLAGS = -std=c11 -pthread -Wall -Wextra
+AM_CFLAGS = $(BASE_CFLAGS) $(WARNING_CFLAGS)
+
+# Within a kind of rule, the order of these files is the order in which rules are tried.
+PATTERNS = \
+	patterns/causes.rules patterns/convolutions.rules patterns/discussion.rules \
+	patterns/environment.rules patterns/evidence.rules patterns/failures-cudnn.rules \
+	patterns/failures-gpu.rules patterns/failures-job.rules patterns/gpus.rules \
+	patterns/masks.rules patterns/noise.rules patterns/places.rules patterns/prefixes.rules \
+	patterns/stacks.rules patterns/statuses.rules
+
+shipped_patterns.c: $(PATTERNS) scripts/embed-patterns Makefile
+	$(AM_V_GEN)(cd $(srcdir) && $(SHELL) scripts/embed-patterns $(PATTERNS)) >$@.tmp && mv $@.tmp $@
+CLEANFILES = shipped_patterns.c
+
+noinst_LIBRARIES = libcutriage.a
+nodist_libcutriage_a_SOURCES = shipped_patterns.c
+libcutriage_a_SOURCES = \
+	src/base/alloc.c src/base/alloc.h src/base/arena.c src/base/arena.h src/base/conv.c \
+	src/base/conv.h src/base/error.c src/base/error.h src/base/id.c src/base/id.h \
+	src/base/span.c src/base/span.h src/base/strbuf.c src/base/strbuf.h src/base/text.c \
+	src/base/text.h src/base/timestamp.c src/base/timestamp.h
+libcutriage_a_SOURCES += \
+	src/rules/check.c src/rules/check.h src/rules/kinds.c src/rules/kinds.h \
+	src/rules/literals.c src/rules/literals.h src/rules/matcher.c src/rules/matcher.h \
+	src/rules/parse.c src/rules/parse.h src/rules/prefilter.c src/rules/prefilter.h \
+	src/rules/rule.c src/rules/rule.h src/rules/ruleset.c src/rules/ruleset.h \
+	src/rules/search.h src/rules/shipped.h
+libcutriage_a_SOURCES += \
+	src/source/bytes.c src/source/bytes.h src/source/encoding.c src/source/encoding.h \
+	src/source/source.c src/source/source.h src/source/walk.c src/source/walk.h
+libcutriage_a_SOURCES += \
+	src/format/format.c src/format/format.h src/format/forum_text.c src/format/html.c \
+	src/format/html.h src/format/json.c src/format/json_records.c src/format/json_records.h \
+	src/format/kaggle.c src/format/kaggle.h src/format/log.c
+libcutriage_a_SOURCES += \
+	src/extract/conv_dump.c src/extract/conv_dump.h src/extract/document.c \
+	src/extract/document.h src/extract/draft.c src/extract/draft.h src/extract/echo.c \
+	src/extract/echo.h src/extract/environment.c src/extract/environment.h \
+	src/extract/extract.c src/extract/extract.h src/extract/failure.c src/extract/failure.h \
+	src/extract/line.c src/extract/line.h src/extract/place.c src/extract/place.h \
+	src/extract/primary.c src/extract/primary.h src/extract/report_line.c \
+	src/extract/report_line.h src/extract/tracker.c src/extract/tracker.h
+libcutriage_a_SOURCES += \
+	src/cluster/signature.c src/cluster/signature.h
+libcutriage_a_SOURCES += \
+	src/diagnose/diagnose.c src/diagnose/diagnose.h src/diagnose/diagnosis.c \
+	src/diagnose/diagnosis.h src/diagnose/discussion.c src/diagnose/discussion.h \
+	src/diagnose/sentence.c src/diagnose/sentence.h src/diagnose/verdict.c \
+	src/diagnose/verdict.h
+libcutriage_a_SOURCES += \
+	src/store/files.c src/store/files.h src/store/migrate.c src/store/migrate.h \
+	src/store/replays.c src/store/replays.h src/store/rows.c src/store/rows.h \
+	src/store/schema.c src/store/settle.c src/store/settle.h src/store/store.c \
+	src/store/store.h src/store/user_sql.c src/store/user_sql.h
+libcutriage_a_SOURCES += \
+	src/index/index.c src/index/index.h src/index/queue.c src/index/queue.h \
+	src/index/reader.c src/index/reader.h
+libcutriage_a_SOURCES += \
+	src/replay/child.c src/replay/child.h src/replay/replay.c src/replay/replay.h \
+	src/replay/worker.c src/replay/worker.h
+libcutriage_a_SOURCES += \
+	src/report/json.c src/report/json_out.c src/report/json_out.h src/report/markdown.c \
+	src/report/model.c src/report/model.h src/report/phrases.c src/report/phrases.h \
+	src/report/report.c src/report/report.h src/report/result_set.c src/report/result_set.h \
+	src/report/terminal.c src/report/terminal.h
+if HAVE_HS
+libcutriage_a_SOURCES += src/rules/search_hs.c
+else
+libcutriage_a_SOURCES += src/rules/search_portable.c
+endif
+
+bin_PROGRAMS = cutriage
+cutriage_SOURCES = \
+	src/cli/clusters.c src/cli/command.c src/cli/command.h src/cli/index.c src/cli/main.c \
+	src/cli/patterns.c src/cli/query.c src/cli/replay.c src/cli/report.c src/cli/show.c
+cutriage_LDADD = libcutriage.a $(DEPS_LIBS) $(HS_LIBS)
+
+if HAVE_CUDNN
+bin_PROGRAMS += cutriage-replay
+endif
+cutriage_replay_SOURCES = \
+	src/worker/graph.c src/worker/legacy.c src/worker/main.c src/worker/problem.c \
+	src/worker/problem.h src/worker/result.c src/worker/result.h
+cutriage_replay_CPPFLAGS = $(AM_CPPFLAGS) $(CUDNN_CPPFLAGS)
+cutriage_replay_LDADD = libcutriage.a $(CUDNN_LIBS)
+
+# The rules are compiled in. These copies are for reading.
+patternsdir = $(pkgdatadir)/patterns
+dist_patterns_DATA = $(PATTERNS)
+dist_doc_DATA = \
+	README.md
+
+TESTS = tests/e2e/run
+if HAVE_CHECK
+check_PROGRAMS = tests/unit/run
+TESTS += tests/unit/run
+endif
+tests_unit_run_SOURCES = \
+	tests/unit/main.c
+tests_unit_run_CFLAGS = $(BASE_CFLAGS) $(CHECK_CFLAGS)
+tests_unit_run_LDADD = $(cutriage_LDADD) $(CHECK_LIBS)
+AM_TESTS_ENVIRONMENT = export CUTRIAGE='$(abs_builddir)/cutriage';
+
+EXTRA_DIST = corpus scripts tests/e2e

@@ -1,0 +1,44 @@
+AC_PREREQ([2.69])
+AC_INIT([cutriage], [0.1.0])
+AC_CONFIG_SRCDIR([src/cli/main.c])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIRS([m4])
+AC_CONFIG_HEADERS([config.h])
+AM_INIT_AUTOMAKE([foreign subdir-objects -Wall -Werror])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+: "${ARFLAGS=cr}"
+AC_SUBST([ARFLAGS])
+AM_PROG_AR
+AC_PROG_RANLIB
+
+PKG_CHECK_MODULES([DEPS], [libpcre2-8 >= 10.34 sqlite3 >= 3.35 yajl >= 2 libxxhash libarchive])
+PKG_CHECK_MODULES([CHECK], [check >= 0.12], [have_check=yes], [have_check=no])
+AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
+
+AC_ARG_WITH([hs], [AS_HELP_STRING([--without-hs],
+	[use the portable prefilter, not Vectorscan or Hyperscan; the results are the same])])
+have_hs=no
+AS_IF([test "x$with_hs" != xno], [
+	PKG_CHECK_MODULES([HS], [libhs >= 5.2], [have_hs=yes],
+		[AS_IF([test "x$with_hs" = xyes], [AC_MSG_ERROR([libhs 5.2 or later was not found])])])
+])
+AM_CONDITIONAL([HAVE_HS], [test "$have_hs" = yes])
+
+CUTRIAGE_CUDNN
+AM_CONDITIONAL([HAVE_CUDNN], [test "$have_cudnn" = yes])
+
+AC_ARG_ENABLE([strict], [AS_HELP_STRING([--enable-strict], [turn on strict warnings, as errors])])
+AS_IF([test "x$enable_strict" = xyes], [
+	WARNING_CFLAGS="-Werror -Wpedantic -Wconversion -Wshadow -Wformat=2 -Wcast-qual -Wvla -Wundef"
+	WARNING_CFLAGS="$WARNING_CFLAGS -Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings"
+])
+AC_SUBST([WARNING_CFLAGS])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT
+
+AC_MSG_NOTICE([fast prefilter (libhs): $have_hs; unit tests (Check): $have_check; replay (cuDNN): $have_cudnn])
+AS_IF([test "$have_cudnn" = no],
+	[AC_MSG_NOTICE([everything but 'cutriage replay' will work; docs/building.md says how to get cuDNN])])

@@ -1,0 +1,109 @@
+#include "base/conv.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+bool dims_parse(struct dims *dims, struct span text)
+{
+	struct dims read = {0};
+
+	while (text.n) {
+		size_t length = 0;
+		int64_t value;
+
+		while (length < text.n && !strchr(", x", text.p[length]))
+			length++;
+		if (length) {
+			if (read.count == CONV_MAX_RANK ||
+			    !span_to_int((struct span){text.p, length}, &value) ||
+			    value > INT32_MAX || value < INT32_MIN)
+				return false;
+			read.at[read.count++] = value;
+		}
+		text = span_skip(text, length + 1);
+	}
+	*dims = read;
+	return read.count > 0;
+}
+
+bool dims_equal(const struct dims *a, const struct dims *b)
+{
+	return a->count == b->count && memcmp(a->at, b->at, a->count * sizeof(a->at[0])) == 0;
+}
+
+void dims_format(const struct dims *dims, char separator, struct strbuf *out)
+{
+	for (size_t i = 0; i < dims->count; i++) {
+		if (i)
+			strbuf_addch(out, separator);
+		strbuf_addf(out, "%" PRId64, dims->at[i]);
+	}
+}
+
+bool conv_is_whole(const struct conv *conv)
+{
+	size_t rank = conv->input.count;
+
+	return rank >= 3 && conv->weight.count == rank && conv->padding.count == rank - 2 &&
+	       conv->stride.count == rank - 2 && conv->dilation.count == rank - 2 &&
+	       (!conv->output.count || conv->output.count == rank);
+}
+
+struct dims conv_output(const struct conv *conv)
+{
+	struct dims output = {conv->input.count, {conv->input.at[0], conv->weight.at[0]}};
+
+	if (conv->output.count)
+		return conv->output;
+	for (size_t i = 2; i < output.count; i++) {
+		int64_t reach = (conv->weight.at[i] - 1) * conv->dilation.at[i - 2] + 1;
+		int64_t slack = conv->input.at[i] + 2 * conv->padding.at[i - 2] - reach;
+		int64_t stride = conv->stride.at[i - 2];
+
+		output.at[i] = slack < 0 || stride < 1 ? 0 : slack / stride + 1;
+	}
+	return output;
+}
+
+static void add_part(struct strbuf *out, char letter, const struct dims *dims)
+{
+	if (!dims->count)
+		return;
+	strbuf_addf(out, " %c", letter);
+	dims_format(dims, 'x', out);
+}
+
+void conv_format_key(const struct conv *conv, struct strbuf *out)
+{
+	strbuf_addf(out, "%s %s", conv->dtype, conv->layout);
+	add_part(out, 'i', &conv->input);
+	add_part(out, 'w', &conv->weight);
+	add_part(out, 'o', &conv->output);
+	add_part(out, 'p', &conv->padding);
+	add_part(out, 's', &conv->stride);
+	add_part(out, 'd', &conv->dilation);
+	strbuf_addf(out, " g%" PRId64, conv->groups);
+}
+
+bool conv_parse_key(struct conv *conv, const char *key)
+{
+	static const char letters[] = "iwopsdg";
+	struct dims groups = {0};
+	struct dims *parts[] = {&conv->input,  &conv->weight,   &conv->output, &conv->padding,
+				&conv->stride, &conv->dilation, &groups};
+	struct span rest = span_of(key), dtype, layout, word;
+
+	*conv = (struct conv){0};
+	if (!span_split(&rest, ' ', &dtype) || !span_split(&rest, ' ', &layout))
+		return false;
+	snprintf(conv->dtype, sizeof(conv->dtype), "%.*s", SPAN_ARG(dtype));
+	snprintf(conv->layout, sizeof(conv->layout), "%.*s", SPAN_ARG(layout));
+	while (span_split(&rest, ' ', &word)) {
+		const char *letter = word.n ? strchr(letters, word.p[0]) : NULL;
+		if (!letter || !dims_parse(parts[letter - letters], span_skip(word, 1)))
+			return false;
+	}
+	conv->groups = groups.at[0];
+	return groups.count == 1 && conv_is_whole(conv);
+}

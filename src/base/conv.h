@@ -1,0 +1,44 @@
+/* One convolution, and the printable key by which it is stored and handed to the worker. */
+#ifndef CUTRIAGE_BASE_CONV_H
+#define CUTRIAGE_BASE_CONV_H
+
+#include "base/strbuf.h"
+
+enum {
+	CONV_MAX_RANK = 5
+};
+
+struct dims {
+	size_t count;
+	int64_t at[CONV_MAX_RANK];
+};
+
+struct conv {
+	char dtype[12];     /* float, half, bfloat16, double, int8; "unknown" if not printed */
+	char layout[8];     /* nchw or nhwc, for any number of spatial sizes */
+	char direction[16]; /* forward, backward-data, backward-filter; empty if not known */
+	struct dims input;  /* N, C, spatial sizes */
+	struct dims weight; /* K, C/groups, kernel sizes */
+	struct dims output; /* empty unless a log printed one that does not follow from the rest */
+	struct dims padding, stride, dilation;
+	int64_t groups;
+};
+
+/* Reads integers separated by commas, spaces or "x". Each must fit in 32 bits. */
+bool dims_parse(struct dims *dims, struct span text);
+bool dims_equal(const struct dims *a, const struct dims *b);
+void dims_format(const struct dims *dims, char separator, struct strbuf *out);
+
+/* True if the ranks fit together. The sizes may still be ones that cuDNN rejects. */
+bool conv_is_whole(const struct conv *conv);
+
+/* The output sizes of a whole convolution. An impossible one gives a size below 1. */
+struct dims conv_output(const struct conv *conv);
+
+/* Such as "float nchw i2x16x30x30 w32x16x5x5 p0x0 s1x1 d1x1 g1". The direction is not in it. */
+void conv_format_key(const struct conv *conv, struct strbuf *out);
+
+/* False unless `key` is a whole convolution. */
+bool conv_parse_key(struct conv *conv, const char *key);
+
+#endif

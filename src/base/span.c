@@ -1,0 +1,99 @@
+#include "base/span.h"
+
+#include <ctype.h>
+#include <string.h>
+
+struct span span_of(const char *text)
+{
+	return (struct span){text, text ? strlen(text) : 0};
+}
+
+struct span span_between(const char *start, const char *end)
+{
+	return (struct span){start, (size_t)(end - start)};
+}
+
+const char *span_end(struct span span)
+{
+	return span.n ? span.p + span.n : span.p;
+}
+
+struct span span_skip(struct span span, size_t count)
+{
+	if (count >= span.n)
+		return (struct span){span_end(span), 0};
+	return (struct span){span.p + count, span.n - count};
+}
+
+struct span span_trim(struct span span)
+{
+	while (span.n && isspace((unsigned char)span.p[0]))
+		span = span_skip(span, 1);
+	while (span.n && isspace((unsigned char)span.p[span.n - 1]))
+		span.n--;
+	return span;
+}
+
+struct span span_clip(struct span span, size_t limit)
+{
+	if (span.n <= limit)
+		return span;
+	while (limit && ((unsigned char)span.p[limit] & 0xc0) == 0x80)
+		limit--;
+	return (struct span){span.p, limit};
+}
+
+bool span_split(struct span *rest, char separator, struct span *piece)
+{
+	if (!rest->n)
+		return false;
+	const char *at = memchr(rest->p, separator, rest->n);
+	*piece = at ? span_between(rest->p, at) : *rest;
+	*rest = span_skip(*rest, piece->n + 1);
+	return true;
+}
+
+bool span_equals(struct span span, const char *text)
+{
+	return span.n == strlen(text) && span_starts_with(span, text);
+}
+
+bool span_starts_with(struct span span, const char *text)
+{
+	size_t length = strlen(text);
+	return span.p && span.n >= length && memcmp(span.p, text, length) == 0;
+}
+
+size_t span_count(struct span span, char byte)
+{
+	size_t count = 0;
+	const char *at;
+
+	while (span.n && (at = memchr(span.p, byte, span.n))) {
+		count++;
+		span = span_between(at + 1, span_end(span));
+	}
+	return count;
+}
+
+bool span_to_int(struct span span, int64_t *value)
+{
+	bool negative = span_starts_with(span, "-");
+	int64_t total = 0;
+
+	span = span_skip(span, negative);
+	if (!span.n || span.n > 18)
+		return false;
+	for (size_t i = 0; i < span.n; i++) {
+		if (!isdigit((unsigned char)span.p[i]))
+			return false;
+		total = total * 10 + (span.p[i] - '0');
+	}
+	*value = negative ? -total : total;
+	return true;
+}
+
+bool same_text(const char *a, const char *b)
+{
+	return a && b ? strcmp(a, b) == 0 : a == b;
+}

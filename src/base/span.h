@@ -1,0 +1,44 @@
+/* A borrowed run of bytes, not NUL-terminated. An absent span has a NULL `p`. */
+#ifndef CUTRIAGE_BASE_SPAN_H
+#define CUTRIAGE_BASE_SPAN_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+struct span {
+	const char *p;
+	size_t n;
+};
+
+#define SPAN_NONE ((struct span){NULL, 0})
+
+/* The arguments for a "%.*s" conversion. */
+#define SPAN_ARG(span) (int)(span).n, (span).p ? (span).p : ""
+
+/* NULL gives the absent span. */
+struct span span_of(const char *text);
+struct span span_between(const char *start, const char *end);
+const char *span_end(struct span span);
+
+/* Drops the first `count` bytes, or all if there are fewer. */
+struct span span_skip(struct span span, size_t count);
+struct span span_trim(struct span span);
+
+/* At most `limit` bytes, never ending inside a UTF-8 character. */
+struct span span_clip(struct span span, size_t limit);
+
+/* Takes the text before the next `separator` off `rest`. False once `rest` is empty. */
+bool span_split(struct span *rest, char separator, struct span *piece);
+
+bool span_equals(struct span span, const char *text);
+bool span_starts_with(struct span span, const char *text);
+size_t span_count(struct span span, char byte);
+
+/* True if the whole span is a decimal integer of at most 18 digits, with an optional minus. */
+bool span_to_int(struct span span, int64_t *value);
+
+/* strcmp equality in which NULL equals only NULL. */
+bool same_text(const char *a, const char *b);
+
+#endif

@@ -1,0 +1,90 @@
+#include "base/strbuf.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+void strbuf_release(struct strbuf *sb)
+{
+	free(sb->buf);
+	*sb = (struct strbuf){0};
+}
+
+void strbuf_setlen(struct strbuf *sb, size_t len)
+{
+	sb->len = len;
+	if (sb->buf)
+		sb->buf[len] = '\0';
+}
+
+void strbuf_clear(struct strbuf *sb)
+{
+	strbuf_setlen(sb, 0);
+}
+
+char *strbuf_grow(struct strbuf *sb, size_t extra)
+{
+	ALLOC_GROW(sb->buf, sb->len + extra + 1, sb->alloc);
+	sb->buf[sb->len] = '\0';
+	return sb->buf + sb->len;
+}
+
+void strbuf_shift(struct strbuf *sb, size_t count)
+{
+	if (!count)
+		return;
+	memmove(sb->buf, sb->buf + count, sb->len - count);
+	strbuf_setlen(sb, sb->len - count);
+}
+
+void strbuf_add(struct strbuf *sb, struct span text)
+{
+	if (!text.n)
+		return;
+	memcpy(strbuf_grow(sb, text.n), text.p, text.n);
+	strbuf_setlen(sb, sb->len + text.n);
+}
+
+void strbuf_addstr(struct strbuf *sb, const char *text)
+{
+	strbuf_add(sb, span_of(text));
+}
+
+void strbuf_addch(struct strbuf *sb, char byte)
+{
+	strbuf_add(sb, (struct span){&byte, 1});
+}
+
+void strbuf_vaddf(struct strbuf *sb, const char *format, va_list args)
+{
+	char *text = NULL;
+
+	strbuf_addstr(sb, must_have(vasprintf(&text, format, args) < 0 ? NULL : text));
+	free(text);
+}
+
+void strbuf_addf(struct strbuf *sb, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	strbuf_vaddf(sb, format, args);
+	va_end(args);
+}
+
+void strbuf_join(struct strbuf *sb, const char *separator, const char *text)
+{
+	if (text && sb->len)
+		strbuf_addstr(sb, separator);
+	strbuf_addstr(sb, text);
+}
+
+const char *strbuf_text(const struct strbuf *sb)
+{
+	return sb->buf ? sb->buf : "";
+}
+
+struct span strbuf_span(const struct strbuf *sb)
+{
+	return (struct span){strbuf_text(sb), sb->len};
+}

@@ -1,0 +1,235 @@
+#include "base/text.h"
+
+#include <string.h>
+
+enum {
+	ESC = 0x1b,
+	REPLACEMENT = 0xfffd
+};
+
+/* Windows-1252 differs from Latin-1 only in 0x80 to 0x9f. Unassigned bytes are 0. */
+static const uint16_t windows_1252[32] = {
+	0x20ac, 0,      0x201a, 0x0192, 0x201e, 0x2026, 0x2020, 0x2021, 0x02c6, 0x2030, 0x0160,
+	0x2039, 0x0152, 0,      0x017d, 0,      0,      0x2018, 0x2019, 0x201c, 0x201d, 0x2022,
+	0x2013, 0x2014, 0x02dc, 0x2122, 0x0161, 0x203a, 0x0153, 0,      0x017e, 0x0178};
+
+static bool is_character(uint32_t code)
+{
+	return code <= 0x10ffff && (code < 0xd800 || code > 0xdfff);
+}
+
+size_t utf8_decode(struct span text, uint32_t *code)
+{
+	static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
+	const unsigned char *bytes = (const unsigned char *)text.p;
+
+	if (!text.n)
+		return 0;
+	if (bytes[0] < 0x80) {
+		*code = bytes[0];
+		return 1;
+	}
+	size_t length = bytes[0] >= 0xf0 ? 4 : bytes[0] >= 0xe0 ? 3 : 2;
+	if (bytes[0] < 0xc2 || bytes[0] > 0xf4 || length > text.n)
+		return 0;
+	*code = bytes[0] & (0x7fU >> length);
+	for (size_t i = 1; i < length; i++) {
+		if ((bytes[i] & 0xc0) != 0x80)
+			return 0;
+		*code = *code << 6 | (bytes[i] & 0x3fU);
+	}
+	return *code >= least[length] && is_character(*code) ? length : 0;
+}
+
+void utf8_encode(struct strbuf *out, uint32_t code)
+{
+	char bytes[4];
+
+	if (!is_character(code))
+		code = REPLACEMENT;
+	size_t length = code < 0x80 ? 1 : code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;
+	for (size_t i = length - 1; i > 0; i--, code >>= 6)
+		bytes[i] = (char)(0x80 | (code & 0x3f));
+	bytes[0] = (char)(length == 1 ? code : (0xff00U >> length) | code);
+	strbuf_add(out, (struct span){bytes, length});
+}
+
+/* C0 and C1 controls, and the marks that reorder text on a screen. */
+static bool is_control(uint32_t code)
+{
+	return code < 0x20 || (code >= 0x7f && code < 0xa0) || (code >= 0x202a && code <= 0x202e) ||
+	       (code >= 0x2066 && code <= 0x2069);
+}
+
+/* ECMA-48: a control sequence, an operating system command, or a short escape. */
+static size_t escape_length(struct span text)
+{
+	const unsigned char *bytes = (const unsigned char *)text.p;
+	size_t at = 1;
+
+	if (text.n > 1 && bytes[1] == ']') {
+		for (at = 2; at < text.n && bytes[at] >= 0x20; at++)
+			;
+		bool closed = at < text.n && (bytes[at] == '\a' || bytes[at] == ESC);
+		return closed ? at : 2;
+	}
+	bool sequence = text.n > 1 && bytes[1] == '[';
+	for (at += sequence;
+	     at < text.n && bytes[at] >= 0x20 && bytes[at] < (sequence ? 0x40 : 0x30); at++)
+		;
+	return at < text.n && bytes[at] >= 0x30 && bytes[at] < 0x7f ? at + 1 : at;
+}
+
+/* What stands for `code` in clean text, or NULL if it stands for itself. */
+static const char *plain_spelling(uint32_t code)
+{
+	switch (code) {
+	case 0xa0:
+		return " ";
+	case 0x2018:
+	case 0x2019:
+		return "'";
+	case 0x201c:
+	case 0x201d:
+		return "\"";
+	case 0x2013:
+		return "--";
+	case 0x2014:
+		return "---";
+	case 0x2026:
+		return "...";
+	case 0x200b:
+	case 0xfeff:
+		return "";
+	default:
+		return is_control(code) ? "" : NULL;
+	}
+}
+
+static size_t plain_ascii_length(struct span text)
+{
+	const uint64_t ones = 0x0101010101010101U;
+	size_t at = 0;
+
+	while (at < text.n) {
+		uint64_t word;
+
+		/* Nearly all of a log is printable ASCII: pass it eight bytes at a time. */
+		if (at + sizeof(word) <= text.n) {
+			memcpy(&word, text.p + at, sizeof(word));
+			if (!(((word - 0x20 * ones) | (word + ones) | word) & (0x80 * ones))) {
+				at += sizeof(word);
+				continue;
+			}
+		}
+		unsigned char byte = (unsigned char)text.p[at];
+		if (byte >= 0x7f || (byte < 0x20 && byte != '\n' && byte != '\r' && byte != '\t'))
+			break;
+		at++;
+	}
+	return at;
+}
+
+void text_add_clean(struct strbuf *out, struct span text)
+{
+	const char *kept = text.p;
+
+	while ((text = span_skip(text, plain_ascii_length(text))).n) {
+		uint32_t code = 0;
+		size_t length = utf8_decode(text, &code);
+
+		if (length && !plain_spelling(code)) {
+			text = span_skip(text, length);
+			continue;
+		}
+		strbuf_add(out, span_between(kept, text.p));
+		if (!length) {
+			unsigned char byte = (unsigned char)text.p[0];
+			code = byte < 0xa0 ? windows_1252[byte & 0x1f] : byte;
+			length = 1;
+		} else if (code == ESC) {
+			length = escape_length(text);
+		}
+		if (plain_spelling(code))
+			strbuf_addstr(out, plain_spelling(code));
+		else
+			utf8_encode(out, code);
+		text = span_skip(text, length);
+		kept = text.p;
+	}
+	strbuf_add(out, span_between(kept, text.p));
+}
+
+char *text_clean_copy(struct arena *arena, struct span text)
+{
+	struct strbuf clean = {0};
+
+	text_add_clean(&clean, text);
+	char *copy = arena_copy_or_null(arena, span_trim(strbuf_span(&clean)));
+	strbuf_release(&clean);
+	return copy;
+}
+
+void text_add_printable(struct strbuf *out, struct span text)
+{
+	while (text.n) {
+		uint32_t code = 0;
+		size_t length = utf8_decode(text, &code);
+
+		if (length && !is_control(code)) {
+			strbuf_add(out, (struct span){text.p, length});
+		} else {
+			strbuf_addf(out, "\\x%02x", (unsigned char)text.p[0]);
+			length = 1;
+		}
+		text = span_skip(text, length);
+	}
+}
+
+char *text_printable_copy(struct arena *arena, const char *text)
+{
+	struct strbuf printable = {0};
+
+	text_add_printable(&printable, span_of(text));
+	char *copy = arena_copy(arena, strbuf_span(&printable));
+	strbuf_release(&printable);
+	return copy;
+}
+
+/* wcwidth() would tie the layout to the locale, which is often "C" on a cluster. */
+static size_t code_width(uint32_t code)
+{
+	bool wide = (code >= 0x2e80 && code <= 0xd7a3) || (code >= 0xff01 && code <= 0xff60) ||
+		    (code >= 0x1f300 && code <= 0x3ffff);
+	return wide ? 2 : 1;
+}
+
+static struct span measure(struct span text, size_t limit, size_t *width)
+{
+	struct span rest = text;
+
+	for (*width = 0; rest.n;) {
+		uint32_t code = 0;
+		size_t length = utf8_decode(rest, &code);
+
+		if (*width + code_width(code) > limit)
+			break;
+		*width += code_width(code);
+		rest = span_skip(rest, length ? length : 1);
+	}
+	return (struct span){text.p, text.n - rest.n};
+}
+
+size_t text_width(struct span text)
+{
+	size_t width;
+
+	measure(text, SIZE_MAX, &width);
+	return width;
+}
+
+struct span text_fit(struct span text, size_t columns)
+{
+	size_t width;
+	return measure(text, columns, &width);
+}

@@ -1,0 +1,34 @@
+/* Untrusted bytes to valid, harmless UTF-8. */
+#ifndef CUTRIAGE_BASE_TEXT_H
+#define CUTRIAGE_BASE_TEXT_H
+
+#include "base/arena.h"
+#include "base/strbuf.h"
+
+/* The length of the valid UTF-8 character that starts `text`, or 0. */
+size_t utf8_decode(struct span text, uint32_t *code);
+
+/* A code that is no character becomes U+FFFD. */
+void utf8_encode(struct strbuf *out, uint32_t code);
+
+/*
+ * Adds `text` in the form that rules see. Terminal escapes and control characters go, except
+ * tab, CR and LF. Bytes that are not UTF-8 are read as Windows-1252. Typographic quotes, dashes
+ * and spaces become the ASCII that was typed.
+ */
+void text_add_clean(struct strbuf *out, struct span text);
+
+/* A cleaned and trimmed copy, or NULL if nothing is left. */
+char *text_clean_copy(struct arena *arena, struct span text);
+
+/* Adds `text` as one line, with control characters and invalid bytes spelled as \xNN. */
+void text_add_printable(struct strbuf *out, struct span text);
+char *text_printable_copy(struct arena *arena, const char *text);
+
+/* The terminal columns that printable text takes. */
+size_t text_width(struct span text);
+
+/* The longest start of printable text that fits in `columns`. */
+struct span text_fit(struct span text, size_t columns);
+
+#endif

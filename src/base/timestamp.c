@@ -1,0 +1,45 @@
+#include "base/timestamp.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "base/alloc.h"
+
+static struct timestamp format(time_t seconds, bool utc)
+{
+	struct timestamp stamp = {{0}};
+	struct tm parts;
+
+	if (!gmtime_r(&seconds, &parts) ||
+	    !strftime(stamp.iso, sizeof(stamp.iso),
+		      utc ? "%Y-%m-%dT%H:%M:%SZ" : "%Y-%m-%dT%H:%M:%S", &parts))
+		stamp.iso[0] = '\0';
+	return stamp;
+}
+
+struct timestamp timestamp_of(time_t seconds)
+{
+	return format(seconds, true);
+}
+
+struct timestamp timestamp_parse(struct span text)
+{
+	static const char *const layouts[] = {
+		"%Y-%m-%dT%H:%M:%S", "%Y-%m-%d %H:%M:%S", "%m/%d/%Y %H:%M:%S", "%Y-%m-%dT%H:%M",
+		"%Y-%m-%d %H:%M",    "%Y-%m-%d",          "%m/%d/%Y"};
+	char copy[64];
+
+	snprintf(copy, sizeof(copy), "%.*s", SPAN_ARG(text));
+	for (size_t i = 0; i < ARRAY_SIZE(layouts); i++) {
+		struct tm parts = {0}, zone = {0};
+		const char *rest = strptime(copy, layouts[i], &parts);
+
+		if (!rest || parts.tm_year < 0)
+			continue;
+		if (*rest == '.' || *rest == ',')
+			rest += 1 + strspn(rest + 1, "0123456789");
+		bool zoned = strptime(rest, " %z", &zone) != NULL;
+		return format(timegm(&parts) - (zoned ? zone.tm_gmtoff : 0), zoned);
+	}
+	return (struct timestamp){{0}};
+}

@@ -1,0 +1,41 @@
+/* cutriage query */
+#include "cli/command.h"
+#include "report/result_set.h"
+#include "store/user_sql.h"
+
+static int query(const struct invocation *call, struct model *model, const void *context,
+		 struct error *error)
+{
+	const enum result_format *format = context;
+	sqlite3_stmt *statement = store_prepare_user_sql(model->store, call->operands[0], error);
+
+	if (!statement)
+		return -1;
+	result_set_print(model->store, statement, *format);
+	sqlite3_finalize(statement);
+	return 0;
+}
+
+static enum exit_status run(const struct invocation *call)
+{
+	static const char *const names[] = {
+		[RESULT_TABLE] = "table", [RESULT_CSV] = "csv", [RESULT_JSON] = "json"};
+	const char *name = option_value(call, "format");
+
+	for (enum result_format format = 0; format < ARRAY_SIZE(names); format++)
+		if (!name || same_text(name, names[format]))
+			return with_database(call, STORE_READ, query, &format);
+	return usage_error(call, "--format takes table, csv or json, not '%s'", name);
+}
+
+const struct command command_query = {
+	.name = "query",
+	.operands = "SQL",
+	.summary = "Run one read-only SQL statement",
+	.examples = "  cutriage query 'select title, document_count, cause from clusters'\n"
+		    "  cutriage query --format json 'select * from failures where is_primary'\n",
+	.least_operands = 1,
+	.most_operands = 1,
+	.options = {{"format", 0, "FORMAT", "table (the default), csv or json"}},
+	.run = run,
+};

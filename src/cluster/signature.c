@@ -1,0 +1,151 @@
+#include "cluster/signature.h"
+
+#include <string.h>
+
+enum {
+	LIBRARY_FRAMES = 2,
+	MESSAGE_WORDS = 6,
+	GIST_LIMIT = 120
+};
+
+/* The file's name without folders or ending. Forums eat the underscores of "__init__". */
+static struct span bare_name(struct span name, bool is_file)
+{
+	for (size_t i = name.n; is_file && i--;)
+		if (name.p[i] == '/' || name.p[i] == '\\')
+			name = span_skip(name, i + 1), i = 0;
+	while (span_starts_with(name, "_"))
+		name = span_skip(name, 1);
+	const char *dot = is_file && name.n ? memchr(name.p, '.', name.n) : NULL;
+	if (dot)
+		name = span_between(name.p, dot);
+	while (name.n && name.p[name.n - 1] == '_')
+		name.n--;
+	return name;
+}
+
+static const char *masked(struct matcher *matcher, struct arena *arena, struct span text,
+			  size_t word_limit)
+{
+	struct strbuf all = {0}, gist = {0};
+	struct span word;
+
+	strbuf_add(&all, text);
+	for_each_rule (rule, matcher->rules, RULE_MASK)
+		matcher_replace(matcher, rule, &all, rule_get(rule, "with"));
+	for (struct span rest = strbuf_span(&all); word_limit && span_split(&rest, ' ', &word);
+	     word_limit -= word.n > 0)
+		strbuf_join(&gist, " ", arena_copy_or_null(arena, word));
+	const char *result = arena_copy_or_null(arena, span_clip(strbuf_span(&gist), GIST_LIMIT));
+	strbuf_release(&all);
+	strbuf_release(&gist);
+	return result;
+}
+
+/* Python functions are renamed between releases more often than their modules are. */
+static const char *library_frames(const struct failure *failure, struct arena *arena)
+{
+	const char *names = NULL, *previous = NULL;
+	size_t count = 0;
+
+	for (size_t i = 0;
+	     i < failure->frame_count && !failure->frames[i].in_app && count < LIBRARY_FRAMES;
+	     i++) {
+		const struct frame *frame = &failure->frames[i];
+		const char *name =
+			same_text(frame->language, "python")
+				? arena_copy_or_null(arena, bare_name(span_of(frame->file), true))
+				: frame->function;
+
+		if (frame->plumbing || !name || same_text(name, previous))
+			continue;
+		names = count++ ? arena_printf(arena, "%s < %s", names, name) : name;
+		previous = name;
+	}
+	return names;
+}
+
+static const char *program_frame(const struct failure *failure, struct arena *arena)
+{
+	for (size_t i = 0; i < failure->frame_count; i++) {
+		const struct frame *frame = &failure->frames[i];
+		struct span file = bare_name(span_of(frame->file), true);
+		struct span function = bare_name(span_of(frame->function), false);
+
+		if (!frame->in_app)
+			continue;
+		/* "<module>" vanishes from pasted text, and a notebook cell's name is an accident.
+		 */
+		if (span_starts_with(function, "<"))
+			function = SPAN_NONE;
+		if (!frame->file || !strstr(frame->file, ".py") || strstr(frame->file, "ipykernel"))
+			file = SPAN_NONE;
+		return arena_copy_or_null(
+			arena,
+			span_of(arena_printf(arena, "%.*s%s%.*s", SPAN_ARG(file),
+					     file.n && function.n ? "." : "", SPAN_ARG(function))));
+	}
+	return library_frames(failure, arena);
+}
+
+struct parts {
+	const char *name, *label; /* of the sort of failure: for the signature, and for people */
+	const char *detail, *frames;
+};
+
+static void write_out(struct signature *signature, const struct parts *parts, struct arena *arena)
+{
+	const char *keys[] = {"detail", "operation", "phase", "frames"};
+	const char *values[] = {parts->detail, signature->operation, signature->phase,
+				parts->frames};
+	struct strbuf text = {0}, title = {0};
+
+	strbuf_addstr(&text, parts->name);
+	for (size_t i = 0; i < ARRAY_SIZE(keys); i++)
+		if (values[i])
+			strbuf_addf(&text, " | %s: %s", keys[i], values[i]);
+
+	strbuf_addstr(&title, parts->label);
+	strbuf_join(&title, ": ", parts->detail);
+	strbuf_join(&title, " in ", signature->operation);
+	strbuf_join(&title, signature->operation ? " " : " in ", signature->phase);
+	if (parts->frames && !same_text(parts->frames, signature->operation))
+		strbuf_addf(&title, " (%.*s)", (int)strcspn(parts->frames, " "), parts->frames);
+
+	signature->text = arena_copy(arena, strbuf_span(&text));
+	signature->title = arena_copy(arena, strbuf_span(&title));
+	signature->id = ID_OF(signature->text);
+	strbuf_release(&text);
+	strbuf_release(&title);
+}
+
+struct signature signature_of(const struct failure *failure, struct matcher *matcher,
+			      struct arena *arena)
+{
+	const char *kind = failure_kind(failure),
+		   *group = kind ? failure_setting(failure, "group") : "program";
+	struct signature signature = {.status = failure->status};
+	struct parts parts = {kind, failure_setting(failure, "title"), NULL, NULL};
+
+	if (failure->status)
+		parts.name = parts.label = failure->status;
+	else if (!kind)
+		parts.name = parts.label = failure->error ? failure->error : "Error";
+	if (failure->detail)
+		parts.detail = masked(matcher, arena, span_of(failure->detail), SIZE_MAX);
+
+	if (same_text(group, "program")) {
+		if (!kind)
+			parts.detail =
+				masked(matcher, arena, span_of(failure->message), MESSAGE_WORDS);
+		parts.frames = program_frame(failure, arena);
+	} else if (!same_text(group, "kind")) {
+		signature.phase = failure->phase;
+		if (same_text(group, "stack")) {
+			signature.operation = failure->operation;
+			parts.frames = library_frames(failure, arena);
+		}
+	}
+	write_out(&signature, &parts, arena);
+	return signature;
+}

@@ -1,0 +1,19 @@
+/* What makes two failures one problem. */
+#ifndef CUTRIAGE_CLUSTER_SIGNATURE_H
+#define CUTRIAGE_CLUSTER_SIGNATURE_H
+
+#include "extract/failure.h"
+#include "rules/matcher.h"
+
+/* Every field follows from `text`, so all members of a cluster agree on it. */
+struct signature {
+	struct id id;
+	const char *text, *title;
+	const char *status, *operation, *phase; /* NULL where left out of the signature */
+};
+
+/* Strings come from `arena`, the failure or the rules. */
+struct signature signature_of(const struct failure *failure, struct matcher *matcher,
+			      struct arena *arena);
+
+#endif

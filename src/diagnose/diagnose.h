@@ -1,0 +1,12 @@
+/* Weighs what a document says about the cause of one of its failures. */
+#ifndef CUTRIAGE_DIAGNOSE_DIAGNOSE_H
+#define CUTRIAGE_DIAGNOSE_DIAGNOSE_H
+
+#include "diagnose/diagnosis.h"
+#include "extract/document.h"
+#include "rules/matcher.h"
+
+struct diagnosis diagnose(const struct document *document, const struct failure *failure,
+			  struct matcher *matcher, struct arena *arena);
+
+#endif

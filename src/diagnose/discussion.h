@@ -1,0 +1,12 @@
+/* Turns what people wrote in a thread into evidence about its primary failure. */
+#ifndef CUTRIAGE_DIAGNOSE_DISCUSSION_H
+#define CUTRIAGE_DIAGNOSE_DISCUSSION_H
+
+#include "diagnose/diagnosis.h"
+#include "extract/document.h"
+#include "rules/matcher.h"
+
+void discussion_read(struct diagnosis *diagnosis, const struct document *document,
+		     struct matcher *matcher);
+
+#endif

@@ -1,0 +1,11 @@
+/* Reads the convolution that a failure printed. */
+#ifndef CUTRIAGE_EXTRACT_CONV_DUMP_H
+#define CUTRIAGE_EXTRACT_CONV_DUMP_H
+
+#include "extract/failure.h"
+#include "rules/matcher.h"
+
+/* Sets `failure->conv` if the conv rules find every size of one in `text`. */
+void conv_dump_read(struct failure *failure, struct matcher *matcher, struct span text);
+
+#endif

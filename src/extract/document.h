@@ -1,0 +1,68 @@
+/* A log or a thread, with all that was read from it. */
+#ifndef CUTRIAGE_EXTRACT_DOCUMENT_H
+#define CUTRIAGE_EXTRACT_DOCUMENT_H
+
+#include "extract/failure.h"
+
+/* How many lines from a failure a clue can still bear on it, in a log. */
+enum {
+	CLUE_REACH_BEFORE = 2000,
+	CLUE_REACH_AFTER = 200
+};
+
+enum voice {
+	VOICE_UNKNOWN,
+	VOICE_ASKER,
+	VOICE_OTHER
+};
+
+struct post {
+	const char *author, *text;
+	struct timestamp time;
+	int64_t first_line;
+	enum voice voice;
+};
+
+/* A line, or a run of like lines, that may explain a failure near it. */
+struct clue {
+	const struct rule *rule;
+	char text[400];
+	int64_t line, last_line;
+	int64_t rank;
+	size_t post;
+};
+
+enum fact {
+	FACT_GPU,
+	FACT_CUDA,
+	FACT_CUDNN,
+	FACT_DRIVER,
+	FACT_HOST,
+	FACT_COUNT
+};
+
+struct document {
+	struct arena arena;
+	struct id id;
+	const char *record, *title, *url;
+	struct post *posts; /* none in a log */
+	size_t post_count;
+	bool flat; /* see struct raw_thread */
+	const char *framework, *framework_version, *facts[FACT_COUNT];
+	struct failure **failures; /* owned; in line order */
+	size_t failure_count;
+	struct failure *primary; /* NULL if there are no failures */
+	struct clue *clues;
+	size_t clue_count;
+};
+
+void document_free(struct document *document);
+bool document_is_thread(const struct document *document);
+
+/* Frees the failure at `index` and closes the gap. */
+void document_drop_failure(struct document *document, size_t index);
+
+/* Notes a clue, whose text is copied. Clues that can bear on no failure are not kept for long. */
+void document_add_clue(struct document *document, struct clue clue, struct span text);
+
+#endif

@@ -1,0 +1,112 @@
+#include "extract/echo.h"
+
+#include <ctype.h>
+
+/* Further apart than this, equal failures of one rank belong to different runs. */
+enum {
+	ECHO_REACH = 100,
+	OTHER_RANK_REACH = 5000,
+	COMPARED_LETTERS = 60
+};
+
+/* Ranks differ in their numbers: devices, sizes, addresses. */
+static const char *next_letter(const char *text)
+{
+	for (; *text && !isalpha((unsigned char)*text); text++)
+		if (text[0] == '0' && text[1] == 'x')
+			for (text++; isxdigit((unsigned char)text[1]);)
+				text++;
+	return text;
+}
+
+static bool same_words(const char *a, const char *b)
+{
+	for (int i = 0; i < COMPARED_LETTERS; i++, a++, b++) {
+		a = next_letter(a);
+		b = next_letter(b);
+		if (!*a || *a != *b)
+			return *a == *b;
+	}
+	return true;
+}
+
+static bool says_the_same(const struct failure *a, const struct failure *b)
+{
+	if (!same_text(failure_kind(a), failure_kind(b)) || !same_text(a->status, b->status) ||
+	    !same_text(a->detail, b->detail))
+		return false;
+	if (failure_kind(a) && !same_text(failure_setting(a, "group"), "program"))
+		return true;
+	return same_text(a->error, b->error) && same_words(a->message, b->message);
+}
+
+static bool agree(const char *a, const char *b)
+{
+	return !a || !b || same_text(a, b);
+}
+
+static bool is_echo(const struct document *document, const struct failure *known,
+		    const struct failure *added, int64_t first_line)
+{
+	if (!says_the_same(known, added))
+		return false;
+	if (document_is_thread(document))
+		return !known->frame_count || !added->frame_count ||
+		       (agree(known->operation, added->operation) &&
+			agree(known->phase, added->phase));
+	return first_line - known->last_line <=
+	       (known->rank == added->rank ? ECHO_REACH : OTHER_RANK_REACH);
+}
+
+/* A question often names its error in a sentence first, and pastes the whole of it below. */
+static bool is_better_copy(const struct document *document, const struct failure *known,
+			   const struct failure *added)
+{
+	if (!document_is_thread(document))
+		return added->line < known->line;
+	if (added->post != known->post && document->posts[added->post].voice != VOICE_ASKER)
+		return false;
+	if (added->role != known->role)
+		return added->role < known->role;
+	return !known->frame_count && (added->frame_count || (added->conv && !known->conv));
+}
+
+static void merge(struct document *document, size_t index, struct failure *added)
+{
+	struct failure *kept = document->failures[index], *echo = added;
+	bool same_post = kept->post == added->post;
+
+	if (is_better_copy(document, kept, added)) {
+		echo = kept;
+		kept = document->failures[index] = added;
+		kept->post = echo->post;
+	}
+	if (echo->role != ROLE_MENTION)
+		kept->occurrences += echo->occurrences;
+	if (echo->last_line > kept->last_line)
+		kept->last_line = echo->last_line;
+	if (!kept->conv && echo->conv && same_post) {
+		kept->conv = arena_alloc(&kept->arena, sizeof(*kept->conv));
+		*kept->conv = *echo->conv;
+	}
+	failure_free(echo);
+}
+
+bool echo_add_failure(struct document *document, struct failure *failure, int64_t first_line)
+{
+	size_t of_its_sort = 0;
+
+	for (size_t i = document->failure_count; i--;) {
+		if (is_echo(document, document->failures[i], failure, first_line)) {
+			merge(document, i, failure);
+			return true;
+		}
+		of_its_sort += failure_is_cudnn(document->failures[i]) == failure_is_cudnn(failure);
+	}
+	if (of_its_sort >= FAILURE_LIMIT) {
+		failure_free(failure);
+		return false;
+	}
+	*ARENA_PUSH(&document->arena, document->failures, document->failure_count) = failure;
+	return true;
+}

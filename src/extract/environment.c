@@ -1,0 +1,92 @@
+#include "extract/environment.h"
+
+#include <inttypes.h>
+
+enum {
+	VALUE_LIMIT = 80
+};
+
+static const char *const group_names[FACT_COUNT] = {[FACT_GPU] = "gpu",
+						    [FACT_CUDA] = "cuda",
+						    [FACT_CUDNN] = "cudnn",
+						    [FACT_DRIVER] = "driver",
+						    [FACT_HOST] = "host"};
+
+/* cudnnGetVersion() gives 7102 for 7.1.2 and 90100 for 9.1.0; CUDA gives 11070 for 11.7. */
+static const char *spell(struct arena *arena, enum fact fact, struct span value)
+{
+	int64_t number;
+
+	if (!span_to_int(value, &number) || number < 1000 ||
+	    (fact != FACT_CUDA && fact != FACT_CUDNN))
+		return arena_copy(arena, span_clip(span_trim(value), VALUE_LIMIT));
+	if (fact == FACT_CUDA)
+		return arena_printf(arena, "%" PRId64 ".%" PRId64, number / 1000,
+				    number % 1000 / 10);
+	int64_t major = number >= 10000 ? 10000 : 1000;
+	return arena_printf(arena, "%" PRId64 ".%" PRId64 ".%" PRId64, number / major,
+			    number % major / 100, number % 100);
+}
+
+static void offer(struct reading *reading, const struct rule *rule, struct arena *arena,
+		  enum fact fact, struct span value)
+{
+	if (value.n && (!reading->value || rule->index < reading->rule->index))
+		*reading = (struct reading){rule, spell(arena, fact, value)};
+}
+
+static size_t find_framework(const struct environment *environment, const char *name)
+{
+	size_t at = 0;
+
+	while (at < environment->framework_count &&
+	       !rule_is(environment->frameworks[at].rule, "framework", name))
+		at++;
+	return at;
+}
+
+static void offer_framework(struct environment *environment, const struct rule *rule,
+			    struct arena *arena, struct span version)
+{
+	size_t at = find_framework(environment, rule_get(rule, "framework"));
+
+	if (at == FRAMEWORK_LIMIT)
+		return;
+	if (at == environment->framework_count)
+		environment->frameworks[environment->framework_count++].rule = rule;
+	offer(&environment->frameworks[at], rule, arena, FACT_COUNT, version);
+}
+
+void environment_read(struct environment *environment, struct document *document,
+		      struct matcher *matcher, struct span line)
+{
+	for_each_rule (rule, matcher->rules, RULE_ENVIRONMENT) {
+		if (!matcher_try(matcher, rule, line))
+			continue;
+		for (enum fact fact = 0; fact < FACT_COUNT; fact++)
+			offer(&environment->facts[fact], rule, &document->arena, fact,
+			      matcher_group(matcher, group_names[fact]));
+		if (rule_get(rule, "framework"))
+			offer_framework(environment, rule, &document->arena,
+					matcher_group(matcher, "version"));
+	}
+}
+
+void environment_settle(const struct environment *environment, struct document *document)
+{
+	for (enum fact fact = 0; fact < FACT_COUNT; fact++)
+		document->facts[fact] = environment->facts[fact].value;
+	if (document->primary->host)
+		document->facts[FACT_HOST] = document->primary->host;
+
+	/* A program may load several frameworks. The one that failed is the one that matters. */
+	document->framework = document->primary->framework;
+	for (size_t i = 0; !document->framework && i < document->failure_count; i++)
+		document->framework = document->failures[i]->framework;
+	if (!document->framework && environment->framework_count)
+		document->framework = rule_get(environment->frameworks[0].rule, "framework");
+
+	size_t at = find_framework(environment, document->framework);
+	if (at < environment->framework_count)
+		document->framework_version = environment->frameworks[at].value;
+}

@@ -1,0 +1,31 @@
+/* Versions, GPU and host, gathered from a document's lines. */
+#ifndef CUTRIAGE_EXTRACT_ENVIRONMENT_H
+#define CUTRIAGE_EXTRACT_ENVIRONMENT_H
+
+#include "extract/document.h"
+#include "rules/matcher.h"
+
+enum {
+	FRAMEWORK_LIMIT = 16
+};
+
+/* An earlier rule outranks a later one; among its own matches the first stands. */
+struct reading {
+	const struct rule *rule;
+	const char *value;
+};
+
+/* A zeroed environment is empty and ready. Values live in the document's arena. */
+struct environment {
+	struct reading facts[FACT_COUNT];
+	struct reading frameworks[FRAMEWORK_LIMIT]; /* each one seen, with its version if stated */
+	size_t framework_count;
+};
+
+void environment_read(struct environment *environment, struct document *document,
+		      struct matcher *matcher, struct span line);
+
+/* Writes the result into a document whose primary failure is known. */
+void environment_settle(const struct environment *environment, struct document *document);
+
+#endif

@@ -1,0 +1,224 @@
+#include "extract/extract.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "extract/environment.h"
+#include "extract/primary.h"
+#include "extract/tracker.h"
+
+/* A long line is read in windows around what the prefilter found, to bound the patterns' work. */
+enum {
+	WINDOW = 8192,
+	WINDOW_LEAD = 1024,
+	TITLE_LIMIT = 200
+};
+
+struct extractor {
+	struct matcher *matcher;
+	struct document *document;
+	struct tracker tracker;
+	struct environment environment;
+	struct strbuf clean;
+	struct line line; /* the one being read */
+};
+
+struct extractor *extractor_new(struct matcher *matcher)
+{
+	struct extractor *extractor = xcalloc(1, sizeof(*extractor));
+
+	extractor->matcher = matcher;
+	extractor->document = xcalloc(1, sizeof(*extractor->document));
+	extractor->line.number = 1;
+	tracker_init(&extractor->tracker, extractor->document, matcher);
+	return extractor;
+}
+
+static void read_line(struct extractor *extractor, struct span text)
+{
+	struct matcher *matcher = extractor->matcher;
+	struct document *document = extractor->document;
+	struct line *line = &extractor->line;
+
+	sieve_select(matcher->sieves[FILTER_LINES], text);
+	line->raw = text;
+	line_undecorate(line, matcher);
+	if (!span_trim(line->text).n)
+		return;
+	/* Other people's versions are not the asker's. */
+	if (!document_is_thread(document) || document->posts[line->post].voice != VOICE_OTHER)
+		environment_read(&extractor->environment, document, matcher, text);
+	for_each_rule (rule, matcher->rules, RULE_EVIDENCE) {
+		struct clue clue = {
+			.rule = rule, .line = line->number, .rank = line->rank, .post = line->post};
+
+		if (matcher_try(matcher, rule, line->text))
+			document_add_clue(document, clue, line->text);
+	}
+	if (document_is_thread(document) && span_starts_with(span_trim(line->text), "```") &&
+	    span_count(line->text, '`') == 3)
+		return;
+	tracker_feed(&extractor->tracker, line);
+}
+
+static void read_long_line(struct extractor *extractor, struct span rest)
+{
+	struct sieve *sieve = extractor->matcher->sieves[FILTER_LINES];
+
+	while (rest.n) {
+		struct span window = span_clip(rest, WINDOW);
+
+		read_line(extractor, window);
+		if (window.n == rest.n)
+			return;
+		/* Windows overlap, so that a message on the border is whole in one of them. */
+		const char *hit = sieve_next(sieve, span_end(window) - WINDOW_LEAD);
+		if (!hit || hit >= span_end(rest))
+			return;
+		rest = span_skip(rest, span_clip(rest, (size_t)(hit - rest.p) - WINDOW_LEAD).n);
+	}
+}
+
+static bool is_line_end(char byte)
+{
+	return byte == '\n' || byte == '\r';
+}
+
+/* A lone CR ends a line as a terminal would show it, but only LF counts towards line numbers. */
+static void read_text(struct extractor *extractor, struct span rest, bool count_lines)
+{
+	struct sieve *sieve = extractor->matcher->sieves[FILTER_LINES];
+
+	sieve_scan(sieve, rest);
+	while (rest.n) {
+		const char *start = rest.p;
+
+		if (!tracker_is_busy(&extractor->tracker)) {
+			const char *hit = sieve_next(sieve, rest.p);
+
+			for (start = hit ? hit : span_end(rest);
+			     hit && start > rest.p && !is_line_end(start[-1]);)
+				start--;
+		}
+		/* Clean text has no NUL but the one that ends it. */
+		size_t length = strcspn(start, "\r\n");
+		extractor->line.number +=
+			count_lines ? (int64_t)span_count(span_between(rest.p, start), '\n') : 0;
+		read_long_line(extractor, (struct span){start, length});
+		extractor->line.number += count_lines && start[length] == '\n';
+		rest = span_skip(rest, (size_t)(start - rest.p) + length + 1);
+	}
+}
+
+void extractor_feed(struct extractor *extractor, struct span text, int64_t line)
+{
+	if (line)
+		extractor->line.number = line;
+	strbuf_clear(&extractor->clean);
+	text_add_clean(&extractor->clean, text);
+	read_text(extractor, strbuf_span(&extractor->clean), !line);
+}
+
+static void name_failures(struct document *document)
+{
+	for (size_t i = 0; i < document->failure_count; i++) {
+		struct failure *failure = document->failures[i];
+		size_t equals = 0;
+		char ordinal[24];
+
+		for (size_t j = 0; j < i; j++)
+			equals += same_text(document->failures[j]->message, failure->message);
+		snprintf(ordinal, sizeof(ordinal), "%zu", equals);
+		failure->id = ID_OF(document->id.hex, failure->message, ordinal);
+	}
+}
+
+static struct document *finish(struct extractor *extractor, struct id id,
+			       struct extract_notes *notes)
+{
+	struct document *document = extractor->document;
+
+	notes->cut_off |= tracker_flush(&extractor->tracker);
+	notes->over_limit |= extractor->tracker.over_limit;
+	primary_choose(document, extractor->matcher);
+	if (document->primary) {
+		document->id = id;
+		name_failures(document);
+		environment_settle(&extractor->environment, document);
+	} else {
+		document_free(document);
+		document = NULL;
+	}
+	tracker_release(&extractor->tracker);
+	strbuf_release(&extractor->clean);
+	free(extractor);
+	return document;
+}
+
+struct document *extractor_finish(struct extractor *extractor, const char *origin,
+				  struct extract_notes *notes)
+{
+	return finish(extractor, ID_OF(origin), notes);
+}
+
+static void read_post(struct extractor *extractor, const struct raw_post *raw)
+{
+	struct document *document = extractor->document;
+	struct post *post = ARENA_PUSH(&document->arena, document->posts, document->post_count);
+	const char *asker;
+
+	post->author = text_clean_copy(&document->arena, raw->author);
+	post->time = timestamp_parse(raw->time);
+	asker = document->posts[0].author;
+	if (post == document->posts)
+		post->voice = document->flat ? VOICE_UNKNOWN : VOICE_ASKER;
+	else if (asker && post->author)
+		post->voice = same_text(asker, post->author) ? VOICE_ASKER : VOICE_OTHER;
+
+	extractor->line.post = document->post_count - 1;
+	if (post == document->posts && document->title) {
+		extractor->line.in_title = true;
+		extractor_feed(extractor, span_of(document->title), 1);
+		tracker_flush(&extractor->tracker);
+		extractor->line.in_title = false;
+		extractor->line.number++;
+	}
+	post->first_line = extractor->line.number;
+	extractor_feed(extractor, raw->text, 0);
+	post->text = arena_copy(&document->arena, strbuf_span(&extractor->clean));
+	tracker_flush(&extractor->tracker);
+	extractor->line.number++;
+}
+
+static const char *first_line_of(struct arena *arena, const char *text)
+{
+	struct span start = span_trim(span_of(text));
+
+	start.n = strcspn(start.p, "\r\n");
+	return arena_copy_or_null(arena, span_clip(start, TITLE_LIMIT));
+}
+
+struct document *extract_thread(struct matcher *matcher, const struct raw_thread *thread,
+				const char *origin, struct extract_notes *notes)
+{
+	struct extractor *extractor = extractor_new(matcher);
+	struct document *document = extractor->document;
+	struct arena *arena = &document->arena;
+
+	document->flat = thread->flat;
+	document->record = text_clean_copy(arena, thread->record);
+	document->title = text_clean_copy(arena, thread->title);
+	document->url = text_clean_copy(arena, thread->url);
+	for (size_t i = 0; i < thread->post_count; i++)
+		read_post(extractor, &thread->posts[i]);
+	if (thread->flat)
+		document->title = first_line_of(arena, document->posts[0].text);
+	if (!thread->site.n)
+		return finish(extractor, ID_OF(origin), notes);
+	return finish(extractor,
+		      ID_OF(arena_copy(arena, thread->site), arena_copy(arena, thread->project),
+			    document->record),
+		      notes);
+}

@@ -1,0 +1,33 @@
+/* Text to a document: its failures, their frames and convolutions, and its environment. */
+#ifndef CUTRIAGE_EXTRACT_EXTRACT_H
+#define CUTRIAGE_EXTRACT_EXTRACT_H
+
+#include "extract/document.h"
+#include "format/format.h"
+
+/* Reads one log, in as many pieces as the caller likes. */
+struct extractor;
+
+/* What a user should be told about a document. */
+struct extract_notes {
+	bool cut_off;    /* a log ends inside a traceback */
+	bool over_limit; /* it has more failures than are kept */
+};
+
+struct extractor *extractor_new(struct matcher *matcher);
+
+/* As `log_text` of struct sink. */
+void extractor_feed(struct extractor *extractor, struct span text, int64_t line);
+
+/*
+ * Frees the extractor, adds to `notes`, and returns the document, or NULL if it has no failure.
+ * `origin` makes its id.
+ */
+struct document *extractor_finish(struct extractor *extractor, const char *origin,
+				  struct extract_notes *notes);
+
+/* The same for a thread. `origin` is used only if the thread has no identity of its own. */
+struct document *extract_thread(struct matcher *matcher, const struct raw_thread *thread,
+				const char *origin, struct extract_notes *notes);
+
+#endif

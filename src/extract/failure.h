@@ -1,0 +1,70 @@
+/* One failure, as read from the text. Strings are clean UTF-8; unknown ones are NULL. */
+#ifndef CUTRIAGE_EXTRACT_FAILURE_H
+#define CUTRIAGE_EXTRACT_FAILURE_H
+
+#include "base/conv.h"
+#include "base/id.h"
+#include "base/timestamp.h"
+#include "rules/rule.h"
+
+enum {
+	RANK_UNKNOWN = -1,
+	MESSAGE_LIMIT = 600
+};
+
+/* In the order of their claim to be a document's primary failure. */
+enum role {
+	ROLE_ERROR,
+	ROLE_MENTION, /* named in a sentence or a warning: counts only in a thread */
+	ROLE_WRAPPER, /* a launcher's report of another failure, or teardown after one */
+	ROLE_STOP,    /* a person or a signal ended the run */
+	ROLE_CUT_OFF  /* a traceback without its last line */
+};
+
+struct frame {
+	const char *language, *file, *function;
+	const char *source; /* the line of code that the traceback quotes */
+	int64_t line;       /* 0 if not printed */
+	bool in_app;
+	bool plumbing; /* on the way to nearly everything, so it tells nothing */
+};
+
+struct failure {
+	struct arena arena;
+	struct id id;
+	const struct rule *rule; /* a failure rule, else an exception rule; NULL if cut off */
+	enum role role;
+	int64_t line;      /* of the error text */
+	int64_t last_line; /* of the latest occurrence */
+	size_t post;       /* in its thread */
+	bool in_title;
+	const char *text;    /* the whole line, undecorated */
+	const char *message; /* never NULL */
+	const char *error, *status, *detail;
+	const char *operation, *phase, *framework;
+	const char *host;
+	int64_t rank, occurrences;
+	struct timestamp time;
+	struct frame *frames; /* innermost first */
+	size_t frame_count;
+	const char *excerpt; /* lines of "NUMBER\tTEXT" */
+	struct conv *conv;
+};
+
+struct failure *failure_new(void);
+void failure_free(struct failure *failure);
+
+/* A setting of its rule, or NULL. */
+const char *failure_setting(const struct failure *failure, const char *key);
+bool failure_has(const struct failure *failure, const char *flag);
+
+/* What sort of failure it is, for grouping. NULL if no failure rule knows it. */
+const char *failure_kind(const struct failure *failure);
+
+/* True if cuDNN reported it, with or without a status. */
+bool failure_is_cudnn(const struct failure *failure);
+
+/* Copies the frames of `from` over those of `failure`. */
+void failure_take_frames(struct failure *failure, const struct failure *from);
+
+#endif

@@ -1,0 +1,34 @@
+#include "extract/line.h"
+
+#include "extract/failure.h"
+
+enum {
+	NESTING_LIMIT = 8
+};
+
+void line_undecorate(struct line *line, struct matcher *matcher)
+{
+	line->text = line->raw;
+	line->stream = 0;
+	line->rank = RANK_UNKNOWN;
+	line->host = line->time = SPAN_NONE;
+	for (int depth = 0;
+	     depth < NESTING_LIMIT && matcher_first(matcher, RULE_PREFIX, NULL, line->text);
+	     depth++) {
+		struct span rank = matcher_group(matcher, "rank"),
+			    host = matcher_group(matcher, "host");
+		struct span time = matcher_group(matcher, "time");
+		struct span names[] = {rank, host, matcher_group(matcher, "process")};
+
+		for (size_t i = 0; i < ARRAY_SIZE(names); i++)
+			if (names[i].n)
+				line->stream = hash_add(line->stream, names[i]);
+		/* The innermost rank is the program's own; the outer ones are its launchers'. */
+		span_to_int(rank, &line->rank);
+		if (host.n)
+			line->host = host;
+		if (time.n)
+			line->time = time;
+		line->text = span_between(span_end(matcher_whole(matcher)), span_end(line->text));
+	}
+}

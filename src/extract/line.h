@@ -1,0 +1,21 @@
+/* One line of clean text, with what its prefixes said. */
+#ifndef CUTRIAGE_EXTRACT_LINE_H
+#define CUTRIAGE_EXTRACT_LINE_H
+
+#include "rules/matcher.h"
+
+struct line {
+	struct span raw;
+	struct span text; /* without prefixes */
+	int64_t number;
+	size_t post;
+	bool in_title;
+	uint64_t stream; /* tells interleaved processes apart */
+	int64_t rank;
+	struct span host, time;
+};
+
+/* Peels the prefixes, however nested, off `raw` and fills in `text` and what follows it above. */
+void line_undecorate(struct line *line, struct matcher *matcher);
+
+#endif

@@ -1,0 +1,87 @@
+#include "extract/primary.h"
+
+#include <stdlib.h>
+
+#include "extract/conv_dump.h"
+#include "extract/place.h"
+
+enum {
+	TEARDOWN_REACH = 200
+};
+
+static int by_line(const void *left, const void *right)
+{
+	const struct failure *a = *(struct failure *const *)left,
+			     *b = *(struct failure *const *)right;
+	return (a->line > b->line) - (a->line < b->line);
+}
+
+/* A program that is told to stop often trips on its way out. */
+static void drop_teardown(struct document *document)
+{
+	int64_t teardown_until = 0;
+
+	for (size_t i = 0; i < document->failure_count;) {
+		const struct failure *failure = document->failures[i];
+
+		if (failure->role == ROLE_STOP) {
+			teardown_until = failure->last_line + TEARDOWN_REACH;
+		} else if (failure->line <= teardown_until &&
+			   (failure->role == ROLE_WRAPPER || !failure_kind(failure))) {
+			document_drop_failure(document, i);
+			continue;
+		}
+		i++;
+	}
+}
+
+/* Lower is better. The question outranks the replies; then cuDNN; then the role. */
+static int standing(const struct failure *failure)
+{
+	int sort = failure->role <= ROLE_MENTION && failure_is_cudnn(failure) ? 0 : 1;
+	int role = 2 * (int)failure->role + (failure->role == ROLE_MENTION && !failure->status);
+
+	return (failure->post ? 100 : 0) + 10 * sort + role;
+}
+
+/* The parts of one report are often scattered over a question and its title. */
+static void complete_from_question(struct document *document, struct matcher *matcher)
+{
+	struct failure *primary = document->primary;
+
+	for (size_t i = 0; i < document->failure_count; i++) {
+		const struct failure *other = document->failures[i];
+
+		if (other == primary || other->post != primary->post)
+			continue;
+		if (other->role == ROLE_MENTION && other->status && !primary->status) {
+			primary->status = arena_copy(&primary->arena, span_of(other->status));
+			primary->rule = other->rule;
+			primary->detail = NULL;
+		} else if (other->role == ROLE_CUT_OFF && !primary->frame_count) {
+			failure_take_frames(primary, other);
+			place_find(primary, matcher, SPAN_NONE);
+		}
+	}
+	if (!primary->conv && failure_is_cudnn(primary))
+		conv_dump_read(primary, matcher, span_of(document->posts[primary->post].text));
+}
+
+void primary_choose(struct document *document, struct matcher *matcher)
+{
+	if (!document->failure_count)
+		return;
+	qsort(document->failures, document->failure_count, sizeof(struct failure *), by_line);
+	if (!document_is_thread(document))
+		drop_teardown(document);
+	for (size_t i = 0; i < document->failure_count; i++)
+		if (!document->primary ||
+		    standing(document->failures[i]) < standing(document->primary))
+			document->primary = document->failures[i];
+	if (document->primary && document_is_thread(document))
+		complete_from_question(document, matcher);
+	for (size_t i = document->failure_count; i--;)
+		if (document->failures[i] != document->primary &&
+		    document->failures[i]->role != ROLE_ERROR)
+			document_drop_failure(document, i);
+}

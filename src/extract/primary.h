@@ -1,0 +1,14 @@
+/* Picks the failure that a document is about. */
+#ifndef CUTRIAGE_EXTRACT_PRIMARY_H
+#define CUTRIAGE_EXTRACT_PRIMARY_H
+
+#include "extract/document.h"
+#include "rules/matcher.h"
+
+/*
+ * Sorts the failures, sets `primary`, and drops those that only point at another failure:
+ * wrappers, mentions, stops and cut-off tracebacks are kept only as the primary.
+ */
+void primary_choose(struct document *document, struct matcher *matcher);
+
+#endif

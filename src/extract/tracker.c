@@ -1,0 +1,324 @@
+#include "extract/tracker.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+#include "extract/draft.h"
+#include "extract/echo.h"
+#include "extract/report_line.h"
+
+/* All in lines of the track's own stream, except SILENCE. */
+enum {
+	STACK_GAP = 40,      /* between frames: IPython quotes a good deal of code */
+	SEQUEL_LENGTH = 100, /* a C++ stack and a convolution dump */
+	ADJACENT = 3,
+	SILENCE = 2000 /* of other streams, after which a track is over */
+};
+
+enum state {
+	IDLE,
+	EXCUSED, /* the next traceback is announced as harmless */
+	STACK,
+	SEQUEL /* after the error */
+};
+
+struct track {
+	uint64_t stream;
+	enum state state;
+	int64_t first_line, last_seen;
+	int gap; /* lines since the last that meant something */
+	int sequel_lines;
+	bool has_heading, excused;
+	bool native;        /* in a C++ stack that is printed inside an error's message */
+	struct strbuf lead; /* what a logger put before the traceback's lines */
+	struct draft draft;
+};
+
+void tracker_init(struct tracker *tracker, struct document *document, struct matcher *matcher)
+{
+	*tracker = (struct tracker){.document = document, .matcher = matcher};
+}
+
+void tracker_release(struct tracker *tracker)
+{
+	for (size_t i = 0; i < TRACK_LIMIT && tracker->tracks[i]; i++) {
+		draft_release(&tracker->tracks[i]->draft);
+		strbuf_release(&tracker->tracks[i]->lead);
+		free(tracker->tracks[i]);
+	}
+}
+
+bool tracker_is_busy(const struct tracker *tracker)
+{
+	return tracker->open_count > 0;
+}
+
+static void submit(struct tracker *tracker, struct draft *draft, int64_t first_line)
+{
+	struct failure *failure = draft_finish(draft, tracker->matcher);
+	tracker->over_limit |= !echo_add_failure(tracker->document, failure, first_line);
+}
+
+/* Frames alone may be a harmless stack dump in a log, but someone who pastes them has a failure. */
+static bool is_cut_off(const struct tracker *tracker, const struct track *track)
+{
+	return track->state == STACK && !track->excused && draft_has_frames(&track->draft) &&
+	       (track->has_heading || document_is_thread(tracker->document));
+}
+
+static void end_track(struct tracker *tracker, struct track *track)
+{
+	if (is_cut_off(tracker, track)) {
+		struct failure *failure = draft_failure(&track->draft);
+
+		failure->role = ROLE_CUT_OFF;
+		failure->message = "traceback without its last line";
+		submit(tracker, &track->draft, track->first_line);
+	} else if (track->state == SEQUEL && !track->excused) {
+		submit(tracker, &track->draft, track->first_line);
+	}
+	draft_clear(&track->draft);
+	strbuf_clear(&track->lead);
+	track->state = IDLE;
+	track->gap = track->sequel_lines = 0;
+	track->has_heading = track->excused = track->native = false;
+}
+
+static void close_track(struct tracker *tracker, size_t index)
+{
+	struct track *track = tracker->tracks[index];
+
+	end_track(tracker, track);
+	for (tracker->open_count--; index < tracker->open_count; index++)
+		tracker->tracks[index] = tracker->tracks[index + 1];
+	tracker->tracks[index] = track;
+}
+
+/* Puts the stream's track last, so the open tracks are in order of their latest line. */
+static struct track *open_track(struct tracker *tracker, uint64_t stream)
+{
+	size_t at = 0;
+
+	while (tracker->open_count && tracker->clock - tracker->tracks[0]->last_seen > SILENCE)
+		close_track(tracker, 0);
+	while (at < tracker->open_count && tracker->tracks[at]->stream != stream)
+		at++;
+	if (at == TRACK_LIMIT) {
+		close_track(tracker, 0);
+		at--;
+	}
+	if (!tracker->tracks[at])
+		tracker->tracks[at] = xcalloc(1, sizeof(struct track));
+	tracker->open_count += at == tracker->open_count;
+
+	struct track *track = tracker->tracks[at];
+	for (; at + 1 < tracker->open_count; at++)
+		tracker->tracks[at] = tracker->tracks[at + 1];
+	tracker->tracks[at] = track;
+	track->stream = stream;
+	track->last_seen = tracker->clock;
+	return track;
+}
+
+/* Takes the track's lead off `text`, letting digits differ: it may hold a time. */
+static struct span without_lead(const struct track *track, struct span text)
+{
+	struct span lead = strbuf_span(&track->lead), rest = text;
+
+	for (size_t i = 0; i < lead.n; i++) {
+		if (isdigit((unsigned char)lead.p[i]))
+			continue;
+		while (rest.n && isdigit((unsigned char)*rest.p))
+			rest = span_skip(rest, 1);
+		if (!rest.n || *rest.p != lead.p[i])
+			return text;
+		rest = span_skip(rest, 1);
+	}
+	return lead.n ? span_skip(rest, span_starts_with(rest, " ")) : text;
+}
+
+static void open_stack(struct tracker *tracker, struct track *track, const struct line *line)
+{
+	bool excused = track->state == EXCUSED;
+
+	end_track(tracker, track);
+	track->state = STACK;
+	track->excused = excused;
+	track->first_line = line->number;
+}
+
+/* An error that no failure rule knows may be explained by its next lines. */
+static bool awaits_explanation(const struct track *track)
+{
+	return track->state == SEQUEL && !failure_kind(track->draft.failure) &&
+	       (track->native || track->sequel_lines < ADJACENT);
+}
+
+static void on_heading(struct tracker *tracker, struct track *track, const struct line *line,
+		       const struct rule *rule)
+{
+	if (rule_is(rule, "effect", "ignore") || rule_is(rule, "effect", "chain")) {
+		bool excused = track->excused || rule_is(rule, "effect", "ignore");
+
+		end_track(tracker, track);
+		track->state = excused ? EXCUSED : IDLE;
+	} else if (rule_is(rule, "effect", "native") && awaits_explanation(track)) {
+		track->native = true;
+	} else {
+		open_stack(tracker, track, line);
+		track->has_heading = true;
+		draft_add_lead_up(&track->draft, line->number, line->text);
+	}
+}
+
+static void on_frame(struct tracker *tracker, struct track *track, const struct line *line,
+		     const struct rule *rule)
+{
+	struct matcher *matcher = tracker->matcher;
+
+	if (track->state == SEQUEL && rule->needs) {
+		draft_add_frame(&track->draft, matcher, rule);
+		draft_add_sequel(&track->draft, line);
+		track->sequel_lines++;
+		return;
+	}
+	if (track->state != STACK) {
+		open_stack(tracker, track, line);
+		/* Ending the last failure ran other rules, which replaced this one's groups. */
+		matcher_test(matcher, rule, line->text);
+	}
+	struct span lead = span_trim(span_between(line->text.p, matcher_whole(matcher).p));
+	if (lead.n) {
+		strbuf_clear(&track->lead);
+		strbuf_add(&track->lead, lead);
+	}
+	draft_add_frame(&track->draft, matcher, rule);
+	draft_add_lead_up(&track->draft, line->number, line->text);
+
+	struct failure *failure = draft_failure(&track->draft);
+	failure->line = failure->last_line = line->number;
+	failure->post = line->post;
+	track->gap = 0;
+}
+
+static void set_error(struct draft *draft, const struct line *line,
+		      const struct report_line *report)
+{
+	struct failure *failure = draft_failure(draft);
+
+	report_line_apply(report, line, failure);
+	draft_add_lead_up(draft, line->number, span_of(failure->text));
+}
+
+static bool ends_stack(const struct tracker *tracker, const struct track *track,
+		       const struct report_line *report)
+{
+	if (report->is_exception)
+		return true;
+	if (document_is_thread(tracker->document))
+		return report->role == ROLE_ERROR || track->gap <= ADJACENT;
+	return !track->has_heading && track->gap <= ADJACENT;
+}
+
+static void on_report(struct tracker *tracker, struct track *track, const struct line *line,
+		      const struct report_line *report)
+{
+	if (track->state == STACK && !ends_stack(tracker, track, report)) {
+		/* Another thread's message, in the middle of a traceback that goes on. */
+		struct draft alone = {0};
+
+		set_error(&alone, line, report);
+		submit(tracker, &alone, line->number);
+		draft_release(&alone);
+		return;
+	}
+	if (awaits_explanation(track) && report->role == ROLE_ERROR &&
+	    (!report->is_exception || track->native || !*track->draft.failure->message)) {
+		report_line_apply(report, line, track->draft.failure);
+		draft_add_sequel(&track->draft, line);
+		track->native = false;
+		track->sequel_lines = 0;
+		return;
+	}
+	if (track->state != STACK) {
+		end_track(tracker, track);
+		track->first_line = line->number;
+	}
+	set_error(&track->draft, line, report);
+	track->state = SEQUEL;
+}
+
+static void on_other_line(struct tracker *tracker, struct track *track, const struct line *line)
+{
+	if (track->state == SEQUEL) {
+		draft_add_sequel(&track->draft, line);
+		if (++track->sequel_lines >= SEQUEL_LENGTH)
+			end_track(tracker, track);
+		return;
+	}
+	if (track->state == STACK) {
+		draft_add_source(&track->draft, line->text);
+		draft_add_lead_up(&track->draft, line->number, line->text);
+	}
+	if (++track->gap > (track->state == STACK ? STACK_GAP : ADJACENT))
+		end_track(tracker, track);
+}
+
+static bool is_report(struct tracker *tracker, const struct track *track, const struct line *line,
+		      struct report_line *report)
+{
+	bool after_frames =
+		track->state == STACK && draft_has_frames(&track->draft) && track->gap <= ADJACENT;
+
+	if (!report_line_read(report, tracker->matcher, line, after_frames))
+		return false;
+	if (!report->is_noise && rule_get(report->rule, "explains")) {
+		struct clue clue = {.rule = report->rule,
+				    .line = line->number,
+				    .rank = line->rank,
+				    .post = line->post};
+		document_add_clue(tracker->document, clue, line->text);
+	}
+	if (report->role != ROLE_MENTION)
+		return true;
+	/* Hints under an error repeat its status; they must not cut its dump short. */
+	bool repeats = track->state == SEQUEL && track->draft.failure->status &&
+		       span_equals(report->status, track->draft.failure->status);
+	return document_is_thread(tracker->document) && !repeats;
+}
+
+void tracker_feed(struct tracker *tracker, struct line *line)
+{
+	struct matcher *matcher = tracker->matcher;
+	struct report_line report;
+	const struct rule *rule;
+
+	tracker->clock++;
+	struct track *track = open_track(tracker, line->stream);
+	const char *state = track->state == STACK || track->native ? "stack"
+			    : track->state == SEQUEL               ? "failure"
+								   : NULL;
+
+	line->text = without_lead(track, line->text);
+	if ((rule = matcher_first(matcher, RULE_TRACEBACK, NULL, line->text)))
+		on_heading(tracker, track, line, rule);
+	else if ((rule = matcher_first(matcher, RULE_FRAME, state, line->text)))
+		on_frame(tracker, track, line, rule);
+	else if (is_report(tracker, track, line, &report))
+		on_report(tracker, track, line, &report);
+	else
+		on_other_line(tracker, track, line);
+	if (track->state == IDLE)
+		close_track(tracker, tracker->open_count - 1);
+}
+
+bool tracker_flush(struct tracker *tracker)
+{
+	bool cut_off = false;
+
+	while (tracker->open_count) {
+		cut_off |= is_cut_off(tracker, tracker->tracks[0]);
+		close_track(tracker, 0);
+	}
+	return cut_off;
+}

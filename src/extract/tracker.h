@@ -1,0 +1,34 @@
+/* Follows each process's lines through a traceback, to its error and what comes after. */
+#ifndef CUTRIAGE_EXTRACT_TRACKER_H
+#define CUTRIAGE_EXTRACT_TRACKER_H
+
+#include "extract/document.h"
+#include "extract/line.h"
+
+enum {
+	TRACK_LIMIT = 256
+};
+
+struct tracker {
+	bool over_limit; /* failures were dropped: see echo_add_failure() */
+	/* The rest is private. */
+	struct document *document;
+	struct matcher *matcher;
+	struct track *tracks[TRACK_LIMIT]; /* the open ones first; the others wait for reuse */
+	size_t open_count;
+	int64_t clock; /* lines seen */
+};
+
+void tracker_init(struct tracker *tracker, struct document *document, struct matcher *matcher);
+void tracker_release(struct tracker *tracker);
+
+/* While this holds, every line matters, not only those that the prefilter admits. */
+bool tracker_is_busy(const struct tracker *tracker);
+
+/* `line` is undecorated and not blank, and the line sieve has selected it. */
+void tracker_feed(struct tracker *tracker, struct line *line);
+
+/* Ends all that is open. True if a traceback was still waiting for its last line. */
+bool tracker_flush(struct tracker *tracker);
+
+#endif

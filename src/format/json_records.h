@@ -1,0 +1,51 @@
+/* Splits a JSON stream into records, holding only one in memory at a time. */
+#ifndef CUTRIAGE_FORMAT_JSON_RECORDS_H
+#define CUTRIAGE_FORMAT_JSON_RECORDS_H
+
+#include "base/arena.h"
+
+enum json_type {
+	JSON_OTHER,
+	JSON_NUMBER,
+	JSON_STRING,
+	JSON_ARRAY,
+	JSON_OBJECT
+};
+
+struct json {
+	enum json_type type;
+	int64_t line;
+	struct span key;  /* in its object */
+	struct span text; /* of a string or number */
+	struct json *children, *next;
+};
+
+#define for_each_child(child, parent)                                                              \
+	for (const struct json *child = (parent) ? (parent)->children : NULL; (child);             \
+	     (child) = (child)->next)
+
+/* A member of `object`, which may be NULL. Case, "_" and "-" in keys are ignored. */
+const struct json *json_get(const struct json *object, const char *key);
+
+/* A member's text if it is a string or number, else absent. */
+struct span json_text(const struct json *object, const char *key);
+
+/* A record is a top-level value or, if that is an array, each of its items. */
+typedef void json_record_fn(void *context, const struct json *record);
+
+struct json_parser;
+
+struct json_parser *json_parser_new(json_record_fn *on_record, void *context);
+void json_parser_free(struct json_parser *parser);
+
+/* Reads more text, all on `line`. Returns NULL, or what is wrong; the parser has then been reset.
+ */
+const char *json_parser_feed(struct json_parser *parser, struct span text, int64_t line);
+
+/* The line on which the unfinished top-level value began, or 0 between values. */
+int64_t json_parser_open_since(const struct json_parser *parser);
+
+/* Forgets an unfinished value. */
+void json_parser_reset(struct json_parser *parser);
+
+#endif

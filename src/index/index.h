@@ -1,0 +1,20 @@
+/* The pipeline: several threads read files, and the calling thread writes what they find. */
+#ifndef CUTRIAGE_INDEX_INDEX_H
+#define CUTRIAGE_INDEX_INDEX_H
+
+#include "rules/ruleset.h"
+#include "source/walk.h"
+#include "store/store.h"
+
+struct index_totals {
+	size_t read, unchanged, warned;
+};
+
+/*
+ * Indexes the walk's files in one transaction, printing each file's warning. An unchanged file is
+ * not read. A database error is left in the store; `error` is for any other.
+ */
+int index_run(struct store *store, const struct ruleset *rules, const struct walk *walk,
+	      size_t thread_count, struct index_totals *totals, struct error *error);
+
+#endif

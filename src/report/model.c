@@ -1,0 +1,144 @@
+#include "report/model.h"
+
+/* The member that best shows a cluster's cause comes first. */
+#define BEST_FIRST                                                                                 \
+	" ORDER BY f.own_cause IS NOT c.cause, f.confidence IS NOT 'confirmed', NOT f.is_primary, d.path, d.record, f.line, f.id"
+
+#define MEMBERS " FROM failures f JOIN documents d ON d.id = f.document_id"
+
+static const struct rows *select_by(struct model *model, const char *sql, const char *id)
+{
+	return store_select(model->store, &model->arena, sql, BIND(TEXT(id)));
+}
+
+const struct row *model_totals(struct model *model)
+{
+	return store_select(
+		       model->store, &model->arena,
+		       "SELECT count(*) AS files, count(*) FILTER (WHERE outcome = 'failed') AS failed,"
+		       " count(*) FILTER (WHERE outcome = 'stopped') AS stopped,"
+		       " count(*) FILTER (WHERE outcome = 'no-failure') AS no_failure,"
+		       " count(*) FILTER (WHERE outcome = 'skipped') AS skipped, count(warning) AS warnings,"
+		       " (SELECT count(*) FROM documents) AS documents, (SELECT count(*) FROM own_failures) AS failures,"
+		       " (SELECT count(*) FROM clusters WHERE primary_count) AS problems,"
+		       " (SELECT count(*) FROM clusters) AS clusters,"
+		       " (SELECT count(*) FROM conv_cases) AS convolutions,"
+		       " (SELECT count(DISTINCT failure_id) FROM verdicts) AS replayed FROM files",
+		       NULL)
+		->at;
+}
+
+const struct rows *model_causes(struct model *model)
+{
+	return store_select(
+		model->store, &model->arena,
+		"SELECT f.cause, owner, count(*) AS documents, count(*) FILTER (WHERE confidence = 'confirmed') AS confirmed,"
+		" count(*) FILTER (WHERE confidence = 'likely') AS likely, summary"
+		" FROM own_failures f LEFT JOIN causes ON causes.id = f.cause WHERE is_primary"
+		" GROUP BY f.cause ORDER BY f.cause = 'unknown', documents DESC, f.cause",
+		NULL);
+}
+
+const struct rows *model_warnings(struct model *model, int64_t limit)
+{
+	return store_select(
+		model->store, &model->arena,
+		"SELECT path, warning FROM files WHERE warning IS NOT NULL ORDER BY path LIMIT ?",
+		BIND(INT(limit)));
+}
+
+const struct rows *model_clusters(struct model *model, const struct cluster_filter *filter)
+{
+	return store_select(
+		model->store, &model->arena,
+		"SELECT c.id, title, signature, status, operation, phase, document_count, primary_count, failure_count,"
+		" convolution_count, cause, owner, next_step, first_seen, last_seen"
+		" FROM clusters c LEFT JOIN causes ON causes.id = c.cause"
+		" WHERE (?1 IS NULL OR c.id = ?1) AND (?2 IS NULL OR upper(?2) IN (status, substr(status, 14)))"
+		" AND (?3 IS NULL OR EXISTS (SELECT 1 FROM own_failures f WHERE f.cluster_id = c.id AND f.cause = ?3))"
+		" AND (?4 IS NULL OR rtrim(last_seen, 'Z') >= rtrim(?4, 'Z')) AND (?5 OR primary_count)"
+		" ORDER BY NOT primary_count, urgency DESC, primary_count DESC, document_count DESC, title, c.id",
+		BIND(TEXT(filter->id), TEXT(filter->status), TEXT(filter->cause),
+		     TEXT(filter->since), INT(filter->secondary)));
+}
+
+struct failure_view model_failure(struct model *model, const char *id)
+{
+	const struct rows *excerpt =
+		select_by(model, "SELECT text FROM excerpts WHERE failure_id = ?", id);
+
+	return (struct failure_view){
+		.failure =
+			select_by(
+				model,
+				"SELECT f.id, cluster_id, path, record, title, url, line, is_primary, status, error, message, operation,"
+				" phase, occurrences, rank, coalesce(f.host, d.host) AS host, f.time, cause, confidence, basis, framework,"
+				" framework_version, gpu, cuda, cudnn, driver" MEMBERS
+				" WHERE f.id = ?",
+				id)
+				->at,
+		.candidates = select_by(
+			model,
+			"SELECT rank, cause, score FROM candidates WHERE failure_id = ? ORDER BY rank",
+			id),
+		.evidence = select_by(
+			model,
+			"SELECT cause, rule, line, text, weight FROM evidence e WHERE failure_id = ?1"
+			" ORDER BY cause IS NOT (SELECT cause FROM failures WHERE id = ?1), cause, weight DESC, line, rule",
+			id),
+		.verdicts = select_by(
+			model,
+			"SELECT cause, verdict, v.level, reason, v.case_key, gpu, cudnn, 1 AS failures"
+			" FROM verdicts v LEFT JOIN replays r ON r.id = v.replay_id WHERE failure_id = ? ORDER BY cause, v.level",
+			id),
+		.convolutions = select_by(
+			model, "SELECT case_key, direction FROM conv_cases WHERE failure_id = ?",
+			id),
+		.excerpt = excerpt->count ? row_text(excerpt->at, "text") : ""};
+}
+
+struct cluster_view model_cluster(struct model *model, const struct row *cluster,
+				  int64_t member_limit)
+{
+	const char *id = row_text(cluster, "id");
+	struct cluster_view view = {.cluster = cluster};
+
+	view.causes = select_by(
+		model,
+		"SELECT cause, count(DISTINCT document_id) AS documents,"
+		" count(DISTINCT document_id) FILTER (WHERE confidence = 'confirmed') AS confirmed"
+		" FROM own_failures WHERE cluster_id = ? GROUP BY cause ORDER BY cause = 'unknown', documents DESC, cause",
+		id);
+	view.members = store_select(
+		model->store, &model->arena,
+		"SELECT f.id, path, record, url, line, is_primary, occurrences, f.cause, confidence" MEMBERS
+		" JOIN clusters c ON c.id = f.cluster_id WHERE c.id = ?" BEST_FIRST " LIMIT ?",
+		BIND(TEXT(id), INT(member_limit)));
+	view.verdicts = select_by(
+		model,
+		"SELECT v.cause, verdict, v.level, reason, v.case_key, gpu, cudnn, count(*) AS failures"
+		" FROM own_failures f JOIN verdicts v ON v.failure_id = f.id LEFT JOIN replays r ON r.id = v.replay_id"
+		" WHERE cluster_id = ? GROUP BY 1, 2, 3, 4, 5, 6, 7 ORDER BY failures DESC, v.case_key",
+		id);
+	if (view.members->count)
+		view.example = model_failure(model, row_text(view.members->at, "id"));
+	return view;
+}
+
+const struct row *model_resolve(struct model *model, const char *prefix, struct error *error)
+{
+	/* Ids are hexadecimal, so all that start with the prefix sort below it plus "g". */
+	const struct rows *found = select_by(
+		model,
+		"SELECT 'cluster' AS kind, id FROM clusters WHERE id >= lower(?1) AND id < lower(?1) || 'g' UNION ALL"
+		" SELECT 'failure', id FROM own_failures WHERE id >= lower(?1) AND id < lower(?1) || 'g' LIMIT 2",
+		prefix);
+
+	if (found->count == 1 && *prefix)
+		return found->at;
+	error_set(error,
+		  found->count ? "more than one id starts with '%s'; give more of it"
+			       : "no cluster or failure has an id that starts with '%s'",
+		  prefix);
+	return NULL;
+}

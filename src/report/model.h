@@ -1,0 +1,53 @@
+/* What every output shows, read from the database. Column names here are the JSON report's keys. */
+#ifndef CUTRIAGE_REPORT_MODEL_H
+#define CUTRIAGE_REPORT_MODEL_H
+
+#include "store/rows.h"
+
+/* Everything read through a model lives in its arena. */
+struct model {
+	struct store *store;
+	struct arena arena;
+};
+
+/* Unset fields let all through. */
+struct cluster_filter {
+	const char *id, *status, *cause, *since;
+	bool secondary; /* also clusters that are no document's primary failure */
+};
+
+struct failure_view {
+	const struct row *failure; /* with its document's columns */
+	const struct rows *candidates, *evidence, *verdicts, *convolutions;
+	const char *excerpt;
+};
+
+struct cluster_view {
+	const struct row *cluster;
+	const struct rows *causes; /* the spread, without guesses */
+	const struct rows *members, *verdicts;
+	struct failure_view example;
+};
+
+/* One row, whose counts of files by outcome add up to `files`. */
+const struct row *model_totals(struct model *model);
+
+/* Documents by the cause and confidence of their primary failure, without guesses. */
+const struct rows *model_causes(struct model *model);
+const struct rows *model_warnings(struct model *model, int64_t limit);
+
+/* In the order to act on them: by the urgency of the cause, then by the documents that they sank.
+ */
+const struct rows *model_clusters(struct model *model, const struct cluster_filter *filter);
+
+/* A negative limit means none. */
+struct cluster_view model_cluster(struct model *model, const struct row *cluster,
+				  int64_t member_limit);
+
+/* `failure` is NULL in the result if there is none with that id. */
+struct failure_view model_failure(struct model *model, const char *id);
+
+/* The one cluster or failure whose id starts with `prefix`: a row of `kind` and `id`. */
+const struct row *model_resolve(struct model *model, const char *prefix, struct error *error);
+
+#endif

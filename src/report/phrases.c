@@ -1,0 +1,123 @@
+#include "report/phrases.h"
+
+#include <inttypes.h>
+
+#include "base/text.h"
+
+static const char *take(struct arena *arena, struct strbuf *text)
+{
+	const char *copy = arena_copy_or_null(arena, strbuf_span(text));
+
+	strbuf_release(text);
+	return copy;
+}
+
+const char *phrase_count(struct arena *arena, int64_t count, const char *noun)
+{
+	return arena_printf(arena, "%" PRId64 " %s%s", count, noun, count == 1 ? "" : "s");
+}
+
+const char *phrase_files(struct arena *arena, const struct row *totals)
+{
+	return arena_printf(arena,
+			    "%s: %s with failures, %s stopped, %s with none seen, %s skipped",
+			    phrase_count(arena, row_int(totals, "files"), "file"),
+			    row_text(totals, "failed"), row_text(totals, "stopped"),
+			    row_text(totals, "no_failure"), row_text(totals, "skipped"));
+}
+
+const char *phrase_failures(struct arena *arena, const struct row *totals)
+{
+	return arena_printf(arena, "%s in %s; the primary ones make %s",
+			    phrase_count(arena, row_int(totals, "failures"), "failure"),
+			    phrase_count(arena, row_int(totals, "documents"), "document"),
+			    phrase_count(arena, row_int(totals, "problems"), "problem"));
+}
+
+const char *phrase_place(struct arena *arena, const struct row *failure)
+{
+	const char *path = row_text(failure, "path"), *record = row_text(failure, "record"),
+		   *line = row_text(failure, "line");
+	return record ? arena_printf(arena, "%s, thread %s, line %s", path, record, line)
+		      : arena_printf(arena, "%s:%s", path, line);
+}
+
+const char *phrase_cause(struct arena *arena, const struct row *failure)
+{
+	const char *cause = row_text(failure, "cause"),
+		   *confidence = row_text(failure, "confidence");
+	return confidence ? arena_printf(arena, "%s (%s)", cause, confidence) : cause;
+}
+
+const char *phrase_spread(struct arena *arena, const struct rows *causes)
+{
+	struct strbuf text = {0};
+
+	for_each_row (cause, causes) {
+		strbuf_join(&text, ", ", row_text(cause, "cause"));
+		strbuf_addf(&text, " %s", row_text(cause, "documents"));
+		if (row_int(cause, "confirmed"))
+			strbuf_addf(&text, " (%s confirmed)", row_text(cause, "confirmed"));
+	}
+	return take(arena, &text);
+}
+
+const char *phrase_environment(struct arena *arena, const struct row *failure)
+{
+	static const char *const parts[][2] = {{"gpu", ""},         {"cuda", "CUDA "},
+					       {"cudnn", "cuDNN "}, {"driver", "driver "},
+					       {"host", "host "},   {"rank", "rank "}};
+	struct strbuf text = {0};
+
+	strbuf_addstr(&text, row_text(failure, "framework"));
+	strbuf_join(&text, " ", row_text(failure, "framework_version"));
+	for (size_t i = 0; i < ARRAY_SIZE(parts); i++) {
+		if (row_text(failure, parts[i][0])) {
+			strbuf_join(&text, ", ", parts[i][1]);
+			strbuf_addstr(&text, row_text(failure, parts[i][0]));
+		}
+	}
+	return take(arena, &text);
+}
+
+const char *phrase_evidence(struct arena *arena, const struct row *evidence)
+{
+	const char *line = row_text(evidence, "line");
+
+	return arena_printf(arena, "%s %s%s%s (rule %s)",
+			    row_int(evidence, "weight") < 0 ? "against" : "for",
+			    row_text(evidence, "cause"), line ? ", line " : "", line ? line : "",
+			    row_text(evidence, "rule"));
+}
+
+const char *phrase_verdict(struct arena *arena, const struct row *verdict)
+{
+	return arena_printf(arena, "%s %s: %s (level %s for %s, cuDNN %s)",
+			    row_text(verdict, "cause"), row_text(verdict, "verdict"),
+			    row_text(verdict, "reason"), row_text(verdict, "level"),
+			    row_text_or(verdict, "gpu", "no GPU"),
+			    row_text_or(verdict, "cudnn", "unknown"));
+}
+
+const char *phrase_no_verdict(const struct cluster_view *view)
+{
+	return row_int(view->cluster, "convolution_count")
+		       ? "not run yet; 'cutriage replay' does it"
+		       : "not possible: no member prints a whole convolution";
+}
+
+void phrase_excerpt(struct strbuf *out, const struct failure_view *view)
+{
+	struct span rest = span_of(view->excerpt), line, number, piece;
+
+	while (span_split(&rest, '\n', &line) && span_split(&line, '\t', &number)) {
+		strbuf_addf(out, "%c %5.*s ",
+			    span_equals(number, row_text(view->failure, "line")) ? '>' : ' ',
+			    SPAN_ARG(number));
+		while (span_split(&line, '\t', &piece)) {
+			strbuf_addch(out, ' ');
+			text_add_printable(out, piece);
+		}
+		strbuf_addch(out, '\n');
+	}
+}

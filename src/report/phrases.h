@@ -1,0 +1,41 @@
+/* Wording that the terminal and Markdown share. Results are plain text, not yet escaped. */
+#ifndef CUTRIAGE_REPORT_PHRASES_H
+#define CUTRIAGE_REPORT_PHRASES_H
+
+#include "base/strbuf.h"
+#include "report/model.h"
+
+enum {
+	SHORT_ID = 8
+};
+
+/* "1 file", "2 files". */
+const char *phrase_count(struct arena *arena, int64_t count, const char *noun);
+
+/* "5 files: 3 failed, ..." and "3 documents hold ...", from model_totals(). */
+const char *phrase_files(struct arena *arena, const struct row *totals);
+const char *phrase_failures(struct arena *arena, const struct row *totals);
+
+/* "PATH:LINE" for a log, "PATH, thread N, line L" for a thread in a dump. */
+const char *phrase_place(struct arena *arena, const struct row *failure);
+
+/* "bad-index (confirmed)". */
+const char *phrase_cause(struct arena *arena, const struct row *failure);
+
+/* "bad-index 2 (1 confirmed), unknown 1", from a cluster's `causes`. */
+const char *phrase_spread(struct arena *arena, const struct rows *causes);
+
+/* "pytorch 0.4.0, GTX 1080 Ti, CUDA 9.0", or NULL if nothing is known. */
+const char *phrase_environment(struct arena *arena, const struct row *failure);
+
+/* "for bad-index, line 12 (rule)" and "bad-shape refuted at level plan ...". */
+const char *phrase_evidence(struct arena *arena, const struct row *evidence);
+const char *phrase_verdict(struct arena *arena, const struct row *verdict);
+
+/* Why a cluster has no verdict. */
+const char *phrase_no_verdict(const struct cluster_view *view);
+
+/* The excerpt's printable lines with their numbers, the error's marked with ">". */
+void phrase_excerpt(struct strbuf *out, const struct failure_view *view);
+
+#endif

@@ -1,0 +1,23 @@
+/* The root-cause report. */
+#ifndef CUTRIAGE_REPORT_REPORT_H
+#define CUTRIAGE_REPORT_REPORT_H
+
+#include <stdio.h>
+
+#include "report/model.h"
+
+struct report_format {
+	const char *name; /* also the file ending */
+	void (*write)(struct model *model, FILE *out);
+};
+
+extern const struct report_format report_markdown, report_json;
+
+/* NULL if there is none of that name. */
+const struct report_format *report_format_find(const char *name);
+
+/* Replaces `path` only once the report is complete. A database error is left in the store. */
+int report_save(const struct report_format *format, struct model *model, const char *path,
+		struct error *error);
+
+#endif

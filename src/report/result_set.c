@@ -1,0 +1,99 @@
+#include "report/result_set.h"
+
+#include <string.h>
+
+#include "base/text.h"
+#include "report/json_out.h"
+
+/* A table's columns are aligned within one batch. */
+enum {
+	BATCH = 10000,
+	WIDEST_PADDING = 200
+};
+
+/* Line 0 is the heading. */
+static struct cell cell_at(const struct rows *rows, size_t line, size_t column)
+{
+	return line ? rows->at[line - 1].cells[column]
+		    : (struct cell){rows->columns[column], false};
+}
+
+static void print_table(struct arena *arena, const struct rows *rows, bool with_heading)
+{
+	size_t columns = rows->column_count, *widths = arena_alloc(arena, columns * sizeof(size_t));
+	const char **texts = arena_alloc(arena, (rows->count + 1) * columns * sizeof(char *));
+
+	for (size_t i = 0; i < (rows->count + 1) * columns; i++) {
+		texts[i] = text_printable_copy(arena, cell_at(rows, i / columns, i % columns).text);
+		size_t width = text_width(span_of(texts[i]));
+		if (width > widths[i % columns] && width <= WIDEST_PADDING)
+			widths[i % columns] = width;
+	}
+	for (size_t i = with_heading ? 0 : columns; i < (rows->count + 1) * columns; i++) {
+		size_t width = text_width(span_of(texts[i])), room = widths[i % columns];
+
+		if (i % columns == columns - 1)
+			puts(texts[i]);
+		else
+			printf("%s%*s", texts[i], (int)(width < room ? room - width : 0) + 2, "");
+	}
+}
+
+static void print_csv_cell(struct arena *arena, struct cell cell)
+{
+	if (!cell.text)
+		return;
+	bool quoted = !*cell.text || strpbrk(cell.text, ",\"\r\n");
+	fputs(quoted ? "\"" : "", stdout);
+	/* A spreadsheet would run these as a formula. */
+	if (!cell.is_number && *cell.text && strchr("=+-@\t\r", *cell.text))
+		putchar('\'');
+	for (const char *at = cell.text; *at;) {
+		struct span plain = {at, strcspn(at, "\"\t\r\n")};
+
+		fputs(text_printable_copy(arena, arena_copy(arena, plain)), stdout);
+		at += plain.n;
+		if (*at == '"')
+			putchar('"');
+		if (*at)
+			putchar(*at++);
+	}
+	fputs(quoted ? "\"" : "", stdout);
+}
+
+static void print_csv(struct arena *arena, const struct rows *rows, bool with_heading)
+{
+	for (size_t line = !with_heading; line <= rows->count; line++) {
+		for (size_t column = 0; column < rows->column_count; column++) {
+			print_csv_cell(arena, cell_at(rows, line, column));
+			putchar(column + 1 < rows->column_count ? ',' : '\n');
+		}
+	}
+}
+
+void result_set_print(struct store *store, sqlite3_stmt *statement, enum result_format format)
+{
+	yajl_gen json = json_out_new(stdout);
+	bool more = true;
+
+	for (bool first = true; more; first = false) {
+		struct arena arena = {0};
+		const struct rows *rows = store_fetch(store, &arena, statement, BATCH);
+
+		more = rows->count == BATCH;
+		if (store->failed) {
+			more = false;
+		} else if (format != RESULT_JSON) {
+			(format == RESULT_CSV ? print_csv : print_table)(&arena, rows, first);
+		} else {
+			if (first)
+				yajl_gen_array_open(json);
+			for_each_row (row, rows)
+				json_out_object(json, row);
+			if (!more)
+				yajl_gen_array_close(json);
+		}
+		arena_release(&arena);
+	}
+	yajl_gen_free(json);
+}

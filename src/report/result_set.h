@@ -1,0 +1,16 @@
+/* A query's result on standard output, streamed. */
+#ifndef CUTRIAGE_REPORT_RESULT_SET_H
+#define CUTRIAGE_REPORT_RESULT_SET_H
+
+#include "store/rows.h"
+
+enum result_format {
+	RESULT_TABLE,
+	RESULT_CSV,
+	RESULT_JSON
+};
+
+/* Steps the statement to its end. An error is left in the store. */
+void result_set_print(struct store *store, sqlite3_stmt *statement, enum result_format format);
+
+#endif

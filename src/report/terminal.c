@@ -1,0 +1,163 @@
+#include "report/terminal.h"
+
+#include <stdio.h>
+
+#include "base/text.h"
+#include "report/phrases.h"
+
+enum {
+	SCREEN_WIDTH = 80,
+	FIRST_SCREEN_PROBLEMS = 10,
+	MEMBER_LIMIT = 20
+};
+
+#define CLUSTER_COLUMNS "%-8.8s  %5s  %-16s  %-11s  %s"
+
+void terminal_line(const char *format, ...)
+{
+	struct strbuf raw = {0}, safe = {0};
+	va_list args;
+
+	va_start(args, format);
+	strbuf_vaddf(&raw, format, args);
+	va_end(args);
+	text_add_printable(&safe, strbuf_span(&raw));
+	puts(strbuf_text(&safe));
+	strbuf_release(&raw);
+	strbuf_release(&safe);
+}
+
+static void fitted_line(struct arena *arena, const char *text)
+{
+	struct span line = span_of(text_printable_copy(arena, text));
+
+	if (text_width(line) <= SCREEN_WIDTH)
+		puts(line.p);
+	else
+		printf("%.*s...\n", SPAN_ARG(text_fit(line, SCREEN_WIDTH - 3)));
+}
+
+void terminal_first_screen(struct model *model)
+{
+	struct arena *arena = &model->arena;
+	const struct row *totals = model_totals(model);
+	const struct rows *clusters = model_clusters(model, &(struct cluster_filter){0});
+
+	if (!totals)
+		return;
+	fitted_line(arena, phrase_files(arena, totals));
+	if (!clusters->count)
+		return;
+	fitted_line(arena, phrase_failures(arena, totals));
+	putchar('\n');
+	for (size_t i = 0; i < clusters->count && i < FIRST_SCREEN_PROBLEMS; i++) {
+		const struct row *cluster = &clusters->at[i];
+		struct cluster_view view = model_cluster(model, cluster, 0);
+
+		fitted_line(arena,
+			    arena_printf(arena, "%.*s  %s", SHORT_ID, row_text(cluster, "id"),
+					 row_text(cluster, "title")));
+		fitted_line(arena,
+			    arena_printf(arena, "%*s  %s: %s", SHORT_ID, "",
+					 phrase_count(arena, row_int(cluster, "document_count"),
+						      "document"),
+					 phrase_spread(arena, view.causes)));
+	}
+	puts("\n'cutriage clusters' lists every problem; 'cutriage show ID' explains one.");
+}
+
+void terminal_clusters(const struct rows *clusters)
+{
+	terminal_line(CLUSTER_COLUMNS, "ID", "DOCS", "CAUSE", "OWNER", "PROBLEM");
+	for_each_row (cluster, clusters)
+		terminal_line(CLUSTER_COLUMNS, row_text(cluster, "id"),
+			      row_text(cluster, "document_count"), row_text(cluster, "cause"),
+			      row_text_or(cluster, "owner", ""), row_text(cluster, "title"));
+}
+
+static void field(const char *name, const char *value)
+{
+	if (value)
+		terminal_line("%-12s %s", name, value);
+}
+
+static void print_verdicts(struct arena *arena, const struct rows *verdicts)
+{
+	for_each_row (verdict, verdicts) {
+		field("replay", phrase_verdict(arena, verdict));
+		field("", row_text(verdict, "case_key"));
+	}
+}
+
+static void print_failure(struct arena *arena, const struct failure_view *view)
+{
+	const struct row *failure = view->failure;
+	struct strbuf text = {0};
+
+	field("failure", row_text(failure, "id"));
+	field("at", phrase_place(arena, failure));
+	field("link", row_text(failure, "url"));
+	field("cause", phrase_cause(arena, failure));
+	for_each_row (candidate, view->candidates)
+		if (row_int(candidate, "rank") > 1)
+			strbuf_join(&text, ", ", row_text(candidate, "cause"));
+	field("or else", text.buf);
+	field("occurrences",
+	      row_int(failure, "occurrences") > 1 ? row_text(failure, "occurrences") : NULL);
+	field("environment", phrase_environment(arena, failure));
+	for_each_row (conv, view->convolutions)
+		field("convolution", row_text(conv, "case_key"));
+
+	strbuf_clear(&text);
+	phrase_excerpt(&text, view);
+	printf("\n%s", strbuf_text(&text));
+	strbuf_release(&text);
+	if (view->evidence->count)
+		puts("\nevidence");
+	for_each_row (evidence, view->evidence) {
+		terminal_line("  %s", phrase_evidence(arena, evidence));
+		terminal_line("    %s", row_text_or(evidence, "text", ""));
+	}
+}
+
+void terminal_cluster(struct model *model, const struct row *cluster)
+{
+	struct arena *arena = &model->arena;
+	struct cluster_view view = model_cluster(model, cluster, MEMBER_LIMIT);
+	int64_t left_out = row_int(cluster, "failure_count") - (int64_t)view.members->count;
+
+	terminal_line("%s", row_text(cluster, "title"));
+	putchar('\n');
+	field("cluster", row_text(cluster, "id"));
+	field("signature", row_text(cluster, "signature"));
+	field("causes", phrase_spread(arena, view.causes));
+	field("owner", row_text(cluster, "owner"));
+	field("next step", row_text(cluster, "next_step"));
+	field("first seen", row_text(cluster, "first_seen"));
+	field("last seen", row_text(cluster, "last_seen"));
+	field("replay", view.verdicts->count ? NULL : phrase_no_verdict(&view));
+	print_verdicts(arena, view.verdicts);
+	putchar('\n');
+	if (view.example.failure)
+		print_failure(arena, &view.example);
+	puts("\nmembers");
+	for_each_row (member, view.members)
+		terminal_line("  %.*s  %-28s  %s", SHORT_ID, row_text(member, "id"),
+			      phrase_cause(arena, member), phrase_place(arena, member));
+	if (left_out > 0)
+		terminal_line("  and %s; 'cutriage report --format json' lists all",
+			      phrase_count(arena, left_out, "other"));
+}
+
+void terminal_failure(struct model *model, const struct failure_view *view)
+{
+	struct cluster_filter filter = {.id = row_text(view->failure, "cluster_id"),
+					.secondary = true};
+
+	for_each_row (cluster, model_clusters(model, &filter)) {
+		field("cluster", filter.id);
+		field("signature", row_text(cluster, "signature"));
+	}
+	print_verdicts(&model->arena, view->verdicts);
+	print_failure(&model->arena, view);
+}

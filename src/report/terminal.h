@@ -1,0 +1,16 @@
+/* Results for a terminal, on standard output. Nothing printed here can be an escape sequence. */
+#ifndef CUTRIAGE_REPORT_TERMINAL_H
+#define CUTRIAGE_REPORT_TERMINAL_H
+
+#include "report/model.h"
+
+/* The totals and the problems to act on first, in at most 30 lines of 80 columns. */
+void terminal_first_screen(struct model *model);
+void terminal_clusters(const struct rows *clusters);
+void terminal_cluster(struct model *model, const struct row *cluster);
+void terminal_failure(struct model *model, const struct failure_view *view);
+
+/* One printable line. */
+void terminal_line(const char *format, ...) PRINTF_LIKE(1, 2);
+
+#endif

@@ -1,0 +1,99 @@
+#include "rules/check.h"
+
+#include "base/text.h"
+#include "rules/matcher.h"
+
+struct checker {
+	struct matcher matcher;
+	struct arena arena;
+	const struct rule *rule;
+	struct span example; /* the latest `yes` */
+};
+
+static const char *check_yes(struct checker *checker)
+{
+	const struct rule *rule = checker->rule;
+	struct matcher *matcher = &checker->matcher;
+	struct sieve *sieve = matcher->sieves[kind_of(rule->kind)->filter];
+
+	if (!matcher_test(matcher, rule, checker->example))
+		return "does not match its example";
+	if (sieve) {
+		sieve_scan(sieve, checker->example);
+		sieve_select(sieve, checker->example);
+		if (!sieve_admits(sieve, rule))
+			return "is hidden from its example by the prefilter";
+	}
+	if (!kind_of(rule->kind)->first_wins)
+		return NULL;
+	const struct rule *first =
+		matcher_first(matcher, rule->kind, rule->needs, checker->example);
+	/* Taking a line from a shipped rule is what a site's rule is for. */
+	if (first && first != rule && first->shipped == rule->shipped)
+		return arena_printf(&checker->arena, "loses its example to the earlier rule '%s'",
+				    first->id);
+	return NULL;
+}
+
+static const char *check_gives(struct checker *checker, struct span wanted)
+{
+	struct span name = SPAN_NONE, got = SPAN_NONE;
+
+	span_split(&wanted, ' ', &name);
+	if (matcher_test(&checker->matcher, checker->rule, checker->example))
+		got = matcher_group(&checker->matcher, arena_copy(&checker->arena, name));
+	if (span_equals(got, arena_copy(&checker->arena, wanted)))
+		return NULL;
+	return arena_printf(&checker->arena, "gives %.*s '%.*s', not '%.*s'", SPAN_ARG(name),
+			    SPAN_ARG(got), SPAN_ARG(wanted));
+}
+
+static const char *check_setting(struct checker *checker, const struct rule_setting *setting,
+				 struct check_totals *totals)
+{
+	struct strbuf clean = {0};
+
+	text_add_clean(&clean, span_of(setting->value));
+	struct span value = span_of(arena_copy(&checker->arena, strbuf_span(&clean)));
+	strbuf_release(&clean);
+
+	if (same_text(setting->key, "gives"))
+		return check_gives(checker, value);
+	if (same_text(setting->key, "yes")) {
+		totals->examples++;
+		checker->example = value;
+		return check_yes(checker);
+	}
+	if (same_text(setting->key, "no")) {
+		totals->examples++;
+		if (matcher_test(&checker->matcher, checker->rule, value))
+			return "matches an example that it must not";
+	}
+	return NULL;
+}
+
+struct check_totals ruleset_check(const struct ruleset *rules, FILE *out)
+{
+	struct check_totals totals = {0};
+	struct checker checker = {0};
+
+	matcher_init(&checker.matcher, rules);
+	for (size_t i = 0; i < rules->count; i++) {
+		const struct rule *rule = checker.rule = &rules->rules[i];
+
+		checker.example = SPAN_NONE;
+		for (size_t j = 0; j < rule->setting_count; j++) {
+			const char *problem = check_setting(&checker, &rule->settings[j], &totals);
+
+			if (!problem)
+				continue;
+			totals.problems++;
+			problem = arena_printf(&checker.arena, "%s:%d: '%s' %s", rule->file,
+					       rule->settings[j].line, rule->id, problem);
+			fprintf(out, "%s\n", text_printable_copy(&checker.arena, problem));
+		}
+	}
+	matcher_release(&checker.matcher);
+	arena_release(&checker.arena);
+	return totals;
+}

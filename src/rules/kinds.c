@@ -1,0 +1,159 @@
+#include "rules/kinds.h"
+
+#include <string.h>
+
+static const struct kind kinds[RULE_KIND_COUNT] = {
+	[RULE_CAUSE] = {"cause",
+			true,
+			false,
+			FILTER_NONE,
+			{"!owner=user|environment|platform|library|nobody", "!urgency=#",
+			 "!summary", "!next"}},
+	[RULE_STATUS] =
+		{"status", true, false, FILTER_NONE, {"old=#", "code=#", "cause", "weight=#"}},
+	[RULE_GPU] = {"gpu", true, false, FILTER_NONE, {"!name", "!device"}},
+	[RULE_PREFIX] = {"prefix", false, true, FILTER_NONE, {NULL}},
+	[RULE_TRACEBACK] =
+		{"traceback", false, true, FILTER_LINES, {"!effect=start|native|ignore|chain"}},
+	[RULE_FRAME] = {"frame", false, true, FILTER_LINES, {"!language", "needs=stack|failure"}},
+	[RULE_EXCEPTION] = {"exception",
+			    false,
+			    true,
+			    FILTER_LINES,
+			    {"needs=stack", "role=error|mention", "!cause"}},
+	[RULE_FAILURE] = {"failure",
+			  false,
+			  true,
+			  FILTER_LINES,
+			  {"!title", "kind", "role=error|wrapper|stop|mention",
+			   "!group=kind|phase|stack|program", "cudnn=yes|no", "symptom=yes|no",
+			   "cause", "weight=#", "proof=yes|no", "explains=hint|proof"}},
+	[RULE_NOISE] = {"noise", false, false, FILTER_NONE, {NULL}},
+	[RULE_EVIDENCE] = {"evidence",
+			   false,
+			   false,
+			   FILTER_LINES,
+			   {"!cause", "!weight=#", "explains=hint|proof"}},
+	[RULE_ENVIRONMENT] = {"environment", false, false, FILTER_LINES, {"framework"}},
+	[RULE_LIBRARY] = {"library", false, true, FILTER_NONE, {"plumbing=yes|no"}},
+	[RULE_PLACE] = {"place",
+			false,
+			false,
+			FILTER_NONE,
+			{"on=frames|sequel", "operation", "phase", "framework"}},
+	[RULE_CONV] = {"conv",
+		       false,
+		       false,
+		       FILTER_NONE,
+		       {"dtype=float|half|bfloat16|double|int8", "layout=nchw|nhwc",
+			"direction=forward|backward-data|backward-filter"}},
+	[RULE_MASK] = {"mask", false, false, FILTER_NONE, {"with"}},
+	[RULE_PROSE] = {"prose", false, false, FILTER_NONE, {NULL}},
+	[RULE_STOCK] = {"stock", false, false, FILTER_PROSE, {NULL}},
+	[RULE_TOPIC] = {"topic", false, false, FILTER_PROSE, {"!cause", "!weight=#"}},
+	[RULE_CUE] =
+		{"cue", false, false, FILTER_PROSE, {"!means=solved|unsolved|doubt|bystander"}},
+};
+
+const struct kind *kind_of(enum rule_kind kind)
+{
+	return &kinds[kind];
+}
+
+bool kind_find(struct span name, enum rule_kind *kind)
+{
+	for (*kind = 0; *kind < RULE_KIND_COUNT; (*kind)++)
+		if (span_equals(name, kinds[*kind].name))
+			return true;
+	return false;
+}
+
+struct spec {
+	bool required;
+	struct span key, values;
+};
+
+static struct spec spec_parse(const char *text)
+{
+	struct spec spec = {.required = *text == '!'};
+
+	spec.values = span_of(text + spec.required);
+	span_split(&spec.values, '=', &spec.key);
+	return spec;
+}
+
+static bool spec_allows(struct spec spec, const char *value)
+{
+	struct span choice;
+	int64_t number;
+
+	if (!spec.values.n)
+		return true;
+	if (span_equals(spec.values, "#"))
+		return span_to_int(span_of(value), &number) && number >= 0 && number <= 100000;
+	while (span_split(&spec.values, '|', &choice))
+		if (span_equals(choice, value))
+			return true;
+	return false;
+}
+
+static bool is_pattern_setting(const char *key)
+{
+	return same_text(key, "match") || same_text(key, "yes") || same_text(key, "no") ||
+	       same_text(key, "gives");
+}
+
+static int validate_setting(const struct rule *rule, const struct rule_setting *setting,
+			    struct error *error)
+{
+	const struct kind *kind = &kinds[rule->kind];
+
+	if (!kind->is_table && is_pattern_setting(setting->key))
+		return 0;
+	if (rule_get(rule, setting->key) != setting->value)
+		return error_set(error, "%s:%d: '%s' is set twice", rule->file, setting->line,
+				 setting->key);
+	for (const char *const *text = kind->settings; *text; text++) {
+		struct spec spec = spec_parse(*text);
+
+		if (!span_equals(spec.key, setting->key))
+			continue;
+		if (spec_allows(spec, setting->value))
+			return 0;
+		if (span_equals(spec.values, "#"))
+			spec.values = span_of("a number from 0 to 100000");
+		return error_set(error, "%s:%d: '%s' takes %.*s, not '%s'", rule->file,
+				 setting->line, setting->key, SPAN_ARG(spec.values),
+				 setting->value);
+	}
+	return error_set(error, "%s:%d: a rule of kind '%s' has no setting '%s'", rule->file,
+			 setting->line, kind->name, setting->key);
+}
+
+static int require(const struct rule *rule, struct span key, struct error *error)
+{
+	for (size_t i = 0; i < rule->setting_count; i++)
+		if (span_equals(key, rule->settings[i].key))
+			return 0;
+	return error_set(error, "%s:%d: rule '%s' needs a '%.*s' setting", rule->file, rule->line,
+			 rule->id, SPAN_ARG(key));
+}
+
+int kind_validate(const struct rule *rule, struct error *error)
+{
+	const struct kind *kind = &kinds[rule->kind];
+
+	for (size_t i = 0; i < rule->setting_count; i++)
+		if (validate_setting(rule, &rule->settings[i], error))
+			return -1;
+	for (const char *const *text = kind->settings; *text; text++) {
+		struct spec spec = spec_parse(*text);
+		if (spec.required && require(rule, spec.key, error))
+			return -1;
+	}
+	if (kind->is_table)
+		return 0;
+	if (require(rule, span_of("match"), error) || require(rule, span_of("yes"), error))
+		return -1;
+	return require(rule, span_of("no"), error);
+}

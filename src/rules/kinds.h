@@ -1,0 +1,33 @@
+/* The kinds of rule, and the settings that each takes. */
+#ifndef CUTRIAGE_RULES_KINDS_H
+#define CUTRIAGE_RULES_KINDS_H
+
+#include "base/error.h"
+#include "rules/rule.h"
+
+/* The prefilter in front of a kind. */
+enum rule_filter {
+	FILTER_NONE,
+	FILTER_LINES,
+	FILTER_PROSE,
+	FILTER_COUNT
+};
+
+struct kind {
+	const char *name;
+	bool is_table;   /* has no pattern */
+	bool first_wins; /* only the first rule that matches counts, so order matters */
+	enum rule_filter filter;
+	/* "KEY" takes any text, "KEY=#" a number, "KEY=a|b" one of those. "!" first: required. */
+	const char *settings[12];
+};
+
+const struct kind *kind_of(enum rule_kind kind);
+
+/* False if no kind has that name. */
+bool kind_find(struct span name, enum rule_kind *kind);
+
+/* Refuses unknown, repeated, missing and ill-formed settings, naming the file and line. */
+int kind_validate(const struct rule *rule, struct error *error);
+
+#endif

@@ -1,0 +1,42 @@
+/* Runs rules on text. Each thread has its own matcher over a shared ruleset. */
+#ifndef CUTRIAGE_RULES_MATCHER_H
+#define CUTRIAGE_RULES_MATCHER_H
+
+#include "base/strbuf.h"
+#include "rules/ruleset.h"
+
+struct matcher {
+	const struct ruleset *rules;
+	struct sieve *sieves[FILTER_COUNT];
+	const struct rule
+		*gave_up; /* the latest rule to pass the effort limit; the caller resets it */
+	/* The rest is private. */
+	pcre2_match_data *data;
+	pcre2_match_context *context;
+	pcre2_jit_stack *stack;
+	const struct rule *matched;
+	const char *subject;
+};
+
+void matcher_init(struct matcher *matcher, const struct ruleset *rules);
+void matcher_release(struct matcher *matcher);
+
+/* Runs the rule's pattern. A match that takes too much effort counts as none. */
+bool matcher_test(struct matcher *matcher, const struct rule *rule, struct span text);
+
+/* The same, but only if the sieve for the rule's kind admits it for the part last selected. */
+bool matcher_try(struct matcher *matcher, const struct rule *rule, struct span text);
+
+/* The first rule of `kind` for which matcher_try() holds and whose `needs`, if any, is `state`. */
+const struct rule *matcher_first(struct matcher *matcher, enum rule_kind kind, const char *state,
+				 struct span text);
+
+/* Parts of the text of the latest match. A group that took no part is absent. */
+struct span matcher_whole(const struct matcher *matcher);
+struct span matcher_group(const struct matcher *matcher, const char *name);
+
+/* Replaces each match in `text` by `with`, which is plain text. */
+void matcher_replace(struct matcher *matcher, const struct rule *rule, struct strbuf *text,
+		     const char *with);
+
+#endif

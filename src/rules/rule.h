@@ -1,0 +1,61 @@
+/* One rule from patterns/. docs/rules.md describes the syntax and what each kind does. */
+#ifndef CUTRIAGE_RULES_RULE_H
+#define CUTRIAGE_RULES_RULE_H
+
+#define PCRE2_CODE_UNIT_WIDTH 8
+#include <pcre2.h>
+
+#include "base/arena.h"
+
+enum rule_kind {
+	/* Tables. */
+	RULE_CAUSE,
+	RULE_STATUS,
+	RULE_GPU,
+	/* Tried on the lines of a log or post. */
+	RULE_PREFIX,
+	RULE_TRACEBACK,
+	RULE_FRAME,
+	RULE_EXCEPTION,
+	RULE_FAILURE,
+	RULE_NOISE,
+	RULE_EVIDENCE,
+	RULE_ENVIRONMENT,
+	/* Tried on a failure. */
+	RULE_LIBRARY,
+	RULE_PLACE,
+	RULE_CONV,
+	RULE_MASK,
+	/* Tried on what people wrote. */
+	RULE_PROSE,
+	RULE_STOCK,
+	RULE_TOPIC,
+	RULE_CUE,
+	RULE_KIND_COUNT
+};
+
+struct rule_setting {
+	const char *key, *value;
+	int line;
+};
+
+struct rule {
+	enum rule_kind kind;
+	size_t index; /* in its ruleset */
+	const char *id;
+	const char *file;
+	int line;
+	bool shipped;
+	struct rule_setting *settings; /* as written, examples included */
+	size_t setting_count;
+	const char *pattern; /* the `match` settings as one alternation; NULL in a table */
+	pcre2_code *code;
+	const char *needs; /* the `needs` setting: the rule is tried only in that state */
+};
+
+/* The first value of `key`, or NULL. */
+const char *rule_get(const struct rule *rule, const char *key);
+bool rule_is(const struct rule *rule, const char *key, const char *value);
+int rule_number(const struct rule *rule, const char *key, int fallback);
+
+#endif

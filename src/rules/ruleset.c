@@ -1,0 +1,206 @@
+#include "rules/ruleset.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fnmatch.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/strbuf.h"
+#include "config.h"
+#include "rules/parse.h"
+#include "rules/shipped.h"
+
+static int add_text(struct ruleset *set, struct rule_list *list, const char *file, struct span text,
+		    struct error *error)
+{
+	const char *copy = arena_copy(&set->arena, text);
+
+	if (strlen(copy) != text.n)
+		return error_set(error, "%s: holds NUL bytes; save it as UTF-8", file);
+	set->id = ID_OF(set->id.hex, copy);
+	return rules_parse(list, &set->arena, file, text, error);
+}
+
+static int add_file(struct ruleset *set, struct rule_list *list, const char *path,
+		    struct error *error)
+{
+	struct strbuf text = {0};
+	FILE *file = fopen(path, "r");
+	size_t got;
+
+	if (!file)
+		return error_set(error, "cannot read '%s': %s", path, strerror(errno));
+	while ((got = fread(strbuf_grow(&text, BUFSIZ), 1, BUFSIZ, file)))
+		strbuf_setlen(&text, text.len + got);
+	int result = ferror(file) ? error_set(error, "cannot read '%s': %s", path, strerror(errno))
+				  : add_text(set, list, path, strbuf_span(&text), error);
+	fclose(file);
+	strbuf_release(&text);
+	return result;
+}
+
+static int is_rules_file(const struct dirent *entry)
+{
+	return fnmatch("*.rules", entry->d_name, FNM_PERIOD) == 0;
+}
+
+static int add_folder(struct ruleset *set, struct rule_list *list, const char *folder,
+		      struct error *error)
+{
+	struct dirent **entries;
+	int count = scandir(folder, &entries, is_rules_file, alphasort);
+
+	if (count < 0)
+		return error_set(error, "cannot read '%s': %s", folder, strerror(errno));
+	int result = count ? 0 : error_set(error, "'%s' holds no *.rules file", folder);
+	for (int i = 0; i < count; i++) {
+		if (!result)
+			result = add_file(
+				set, list,
+				arena_printf(&set->arena, "%s/%s", folder, entries[i]->d_name),
+				error);
+		free(entries[i]);
+	}
+	free(entries);
+	return result;
+}
+
+static int read_rules(struct ruleset *set, struct rule_list *list, const char *site_folder,
+		      struct error *error)
+{
+	if (site_folder && add_folder(set, list, site_folder, error))
+		return -1;
+	size_t site_count = list->count;
+	for (size_t i = 0; i < shipped_file_count; i++) {
+		const struct shipped_file *file = &shipped_files[i];
+		if (add_text(set, list, file->name,
+			     (struct span){(const char *)file->bytes, file->size}, error))
+			return -1;
+	}
+	for (size_t i = site_count; i < list->count; i++)
+		list->rules[i].shipped = true;
+	return 0;
+}
+
+static int arrange(struct ruleset *set, const struct rule_list *list, struct error *error)
+{
+	set->rules = arena_alloc(&set->arena, list->count * sizeof(*set->rules));
+	for (enum rule_kind kind = 0; kind < RULE_KIND_COUNT; kind++) {
+		set->first_of_kind[kind + 1] = set->count;
+		for (size_t i = 0; i < list->count; i++) {
+			const struct rule *rule = &list->rules[i];
+
+			if (rule->kind != kind)
+				continue;
+			const struct rule *twin = ruleset_find(set, kind, rule->id);
+			if (twin && twin->shipped == rule->shipped)
+				return error_set(error, "%s:%d: '%s' is already defined at %s:%d",
+						 rule->file, rule->line, rule->id, twin->file,
+						 twin->line);
+			if (twin)
+				continue;
+			set->rules[set->count] = *rule;
+			set->rules[set->count].index = set->count;
+			set->first_of_kind[kind + 1] = ++set->count;
+		}
+	}
+	return 0;
+}
+
+static pcre2_code *compile_pattern(const struct rule *rule, const char *pattern, int line,
+				   struct error *error)
+{
+	PCRE2_UCHAR reason[256];
+	PCRE2_SIZE offset;
+	int problem;
+	pcre2_code *code = pcre2_compile((PCRE2_SPTR)pattern, PCRE2_ZERO_TERMINATED,
+					 PCRE2_UTF | PCRE2_MATCH_INVALID_UTF | PCRE2_DUPNAMES,
+					 &problem, &offset, NULL);
+
+	if (!code) {
+		pcre2_get_error_message(problem, reason, sizeof(reason));
+		error_set(error, "%s:%d: bad pattern at offset %zu: %s", rule->file, line, offset,
+			  reason);
+	}
+	return code;
+}
+
+static int compile(struct ruleset *set, struct rule *rule, struct error *error)
+{
+	for (size_t i = 0; i < rule->setting_count; i++) {
+		const struct rule_setting *setting = &rule->settings[i];
+
+		if (!same_text(setting->key, "match"))
+			continue;
+		/* Alone first, so that a mistake is reported at its own line. */
+		pcre2_code *alone = compile_pattern(rule, setting->value, setting->line, error);
+		if (!alone)
+			return -1;
+		pcre2_code_free(alone);
+		rule->pattern =
+			arena_printf(&set->arena, "%s%s(?:%s)", rule->pattern ? rule->pattern : "",
+				     rule->pattern ? "|" : "", setting->value);
+	}
+	if (!rule->pattern)
+		return 0;
+	rule->code = compile_pattern(rule, rule->pattern, rule->line, error);
+	if (!rule->code)
+		return -1;
+	/* Where JIT is refused, PCRE2 interprets the pattern with the same results. */
+	pcre2_jit_compile(rule->code, PCRE2_JIT_COMPLETE);
+	return 0;
+}
+
+static int prepare(struct ruleset *set, struct error *error)
+{
+	for (size_t i = 0; i < set->count; i++) {
+		struct rule *rule = &set->rules[i];
+		const char *cause = rule_get(rule, "cause");
+
+		if (kind_validate(rule, error) || compile(set, rule, error))
+			return -1;
+		if (cause && !ruleset_find(set, RULE_CAUSE, cause))
+			return error_set(error, "%s:%d: unknown cause '%s'", rule->file, rule->line,
+					 cause);
+		rule->needs = rule_get(rule, "needs");
+	}
+	for (enum rule_filter filter = FILTER_LINES; filter < FILTER_COUNT; filter++)
+		set->filters[filter] = prefilter_new(set->rules, set->count, filter);
+	return 0;
+}
+
+struct ruleset *ruleset_load(const char *site_folder, struct error *error)
+{
+	struct ruleset *set = xcalloc(1, sizeof(*set));
+	struct rule_list list = {0};
+
+	set->id = ID_OF(PACKAGE_VERSION);
+	if (read_rules(set, &list, site_folder, error) || arrange(set, &list, error) ||
+	    prepare(set, error)) {
+		ruleset_free(set);
+		return NULL;
+	}
+	return set;
+}
+
+void ruleset_free(struct ruleset *set)
+{
+	if (!set)
+		return;
+	for (size_t i = 0; i < set->count; i++)
+		pcre2_code_free(set->rules[i].code);
+	for (size_t i = 0; i < FILTER_COUNT; i++)
+		prefilter_free(set->filters[i]);
+	arena_release(&set->arena);
+	free(set);
+}
+
+const struct rule *ruleset_find(const struct ruleset *set, enum rule_kind kind, const char *id)
+{
+	for_each_rule (rule, set, kind)
+		if (same_text(rule->id, id))
+			return rule;
+	return NULL;
+}

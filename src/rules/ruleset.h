@@ -1,0 +1,33 @@
+/* All rules, compiled. A ruleset is never changed after loading, so threads may share it. */
+#ifndef CUTRIAGE_RULES_RULESET_H
+#define CUTRIAGE_RULES_RULESET_H
+
+#include "base/error.h"
+#include "base/id.h"
+#include "rules/kinds.h"
+#include "rules/prefilter.h"
+
+struct ruleset {
+	struct arena arena;
+	struct rule *rules; /* by kind; within one, a site's rules and then the shipped ones */
+	size_t count;
+	size_t first_of_kind[RULE_KIND_COUNT + 1];
+	struct prefilter *filters[FILTER_COUNT];
+	struct id id; /* changes with the rules' text and with the program's version */
+};
+
+#define for_each_rule(rule, ruleset, kind)                                                         \
+	for (const struct rule *rule = (ruleset)->rules + (ruleset)->first_of_kind[kind];          \
+	     (rule) < (ruleset)->rules + (ruleset)->first_of_kind[(kind) + 1]; (rule)++)
+
+/*
+ * Loads the shipped rules, and the *.rules files of `site_folder` unless it is NULL. A site's
+ * rule replaces a shipped one of the same kind and id. An error names the file and line.
+ */
+struct ruleset *ruleset_load(const char *site_folder, struct error *error);
+void ruleset_free(struct ruleset *ruleset);
+
+/* NULL if there is none. */
+const struct rule *ruleset_find(const struct ruleset *ruleset, enum rule_kind kind, const char *id);
+
+#endif

@@ -1,0 +1,77 @@
+/* Strings are chained by a hash of their first three bytes. */
+#include "rules/search.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+enum {
+	BUCKET_BITS = 15
+};
+
+struct entry {
+	size_t length;
+	uint32_t next;
+};
+
+struct search {
+	struct literals strings;
+	struct entry *entries;
+	uint32_t buckets[1 << BUCKET_BITS]; /* a string's index plus one; 0 ends a chain */
+};
+
+static uint32_t bucket_of(const char *text)
+{
+	const unsigned char *bytes = (const unsigned char *)text;
+	uint32_t folded = (uint32_t)(bytes[0] | bytes[1] << 8 | bytes[2] << 16) | 0x202020U;
+
+	return (uint32_t)((uint64_t)folded * 2654435761U) >> (32 - BUCKET_BITS);
+}
+
+struct search *search_new(struct literals strings)
+{
+	struct search *search = xcalloc(1, sizeof(*search));
+
+	search->strings = strings;
+	search->entries = xcalloc(strings.count, sizeof(*search->entries));
+	for (uint32_t i = 0; i < strings.count; i++) {
+		uint32_t *bucket = &search->buckets[bucket_of(strings.at[i])];
+
+		search->entries[i] = (struct entry){strlen(strings.at[i]), *bucket};
+		*bucket = i + 1;
+	}
+	return search;
+}
+
+void search_free(struct search *search)
+{
+	free(search->entries);
+	free(search);
+}
+
+struct search_scratch *search_scratch_new(const struct search *search)
+{
+	(void)search;
+	return NULL;
+}
+
+void search_scratch_free(struct search_scratch *scratch)
+{
+	(void)scratch;
+}
+
+void search_scan(const struct search *search, struct search_scratch *scratch, struct span text,
+		 search_found_fn *found, void *context)
+{
+	(void)scratch;
+	for (size_t at = 0; at + LITERAL_MIN_LENGTH <= text.n; at++) {
+		for (uint32_t link = search->buckets[bucket_of(text.p + at)]; link;
+		     link = search->entries[link - 1].next) {
+			size_t length = search->entries[link - 1].length;
+
+			if (length <= text.n - at &&
+			    strncasecmp(text.p + at, search->strings.at[link - 1], length) == 0)
+				found(context, link - 1, at);
+		}
+	}
+}

@@ -1,0 +1,43 @@
+/* Finds the files under the paths that a user names. */
+#ifndef CUTRIAGE_SOURCE_WALK_H
+#define CUTRIAGE_SOURCE_WALK_H
+
+#include <time.h>
+
+#include "base/arena.h"
+#include "base/error.h"
+
+struct walk_entry {
+	const char *path; /* absolute, with links resolved */
+	int64_t bytes;
+	struct timespec modified;
+	const char *problem; /* why it cannot be read as a file, or NULL */
+};
+
+/* A zeroed walk is empty and ready. */
+struct walk {
+	struct walk_entry *entries; /* each file once, however many paths lead to it */
+	size_t count;
+	/* The rest is private. */
+	size_t alloc;
+	struct arena arena;
+	void *seen;
+	const char **globs;
+	size_t glob_count, glob_alloc;
+};
+
+void walk_release(struct walk *walk);
+
+/* Leaves out what lies under a named folder and whose name or whole path matches. */
+void walk_exclude(struct walk *walk, const char *glob);
+
+/* Leaves out one file, if it exists. */
+void walk_exclude_file(struct walk *walk, const char *path);
+
+/*
+ * Adds a file, or a folder's files in name order. A folder's .cutriageignore lists globs to leave
+ * out below it. Fails only if `path` itself cannot be found.
+ */
+int walk_add(struct walk *walk, const char *path, struct error *error);
+
+#endif

@@ -1,0 +1,112 @@
+/* The schema. docs/sql.md describes the public tables and views; the others may change. */
+#include "store/migrate.h"
+
+#define OF_FAILURE "failure_id TEXT NOT NULL REFERENCES own_failures ON DELETE CASCADE"
+
+static const char *const version_1[] = {
+	/* Sources. `stamp` changes with the file and the rules; NULL means "read it again". */
+	"CREATE TABLE files ("
+	" id TEXT PRIMARY KEY, path TEXT NOT NULL, member TEXT, bytes INTEGER, format TEXT, time TEXT,"
+	" outcome TEXT NOT NULL, warning TEXT, stamp TEXT)",
+
+	"CREATE TABLE fields ("
+	" file_id TEXT NOT NULL REFERENCES files ON DELETE CASCADE, name TEXT NOT NULL, value TEXT,"
+	" PRIMARY KEY (file_id, name)) WITHOUT ROWID",
+
+	"CREATE TABLE documents ("
+	" id TEXT PRIMARY KEY, file_id TEXT NOT NULL REFERENCES files ON DELETE CASCADE,"
+	" path TEXT NOT NULL, record TEXT, title TEXT, url TEXT, time TEXT, framework TEXT,"
+	" framework_version TEXT, gpu TEXT, cuda TEXT, cudnn TEXT, driver TEXT, host TEXT,"
+	" post_count INTEGER NOT NULL)",
+	"CREATE INDEX documents_by_file ON documents (file_id)",
+
+	/* Every dump that holds a thread, so that another copy can take over from the stored one.
+	 */
+	"CREATE TABLE copies ("
+	" file_id TEXT NOT NULL REFERENCES files ON DELETE CASCADE, document_id TEXT NOT NULL,"
+	" post_count INTEGER NOT NULL, PRIMARY KEY (file_id, document_id)) WITHOUT ROWID",
+
+	"CREATE TABLE posts ("
+	" document_id TEXT NOT NULL REFERENCES documents ON DELETE CASCADE, number INTEGER NOT NULL,"
+	" author TEXT, time TEXT, first_line INTEGER NOT NULL, text TEXT NOT NULL,"
+	" PRIMARY KEY (document_id, number))",
+
+	/* What was read from them. */
+	"CREATE TABLE own_failures ("
+	" id TEXT PRIMARY KEY, document_id TEXT NOT NULL REFERENCES documents ON DELETE CASCADE,"
+	" is_primary INTEGER NOT NULL, line INTEGER NOT NULL, status TEXT, error TEXT, message TEXT,"
+	" operation TEXT, phase TEXT, occurrences INTEGER NOT NULL, host TEXT, rank INTEGER, time TEXT,"
+	" cluster_id TEXT NOT NULL, cause TEXT NOT NULL DEFAULT 'unknown', confidence TEXT, basis TEXT)",
+	"CREATE INDEX own_failures_by_document ON own_failures (document_id)",
+	"CREATE INDEX own_failures_by_cluster ON own_failures (cluster_id)",
+
+	"CREATE TABLE excerpts (" OF_FAILURE " PRIMARY KEY, text TEXT NOT NULL)",
+
+	"CREATE TABLE frames (" OF_FAILURE
+	", depth INTEGER NOT NULL, language TEXT NOT NULL, file TEXT,"
+	" function TEXT, line INTEGER, in_app INTEGER NOT NULL, PRIMARY KEY (failure_id, depth)) WITHOUT ROWID",
+
+	"CREATE TABLE conv_cases ("
+	" id TEXT PRIMARY KEY, " OF_FAILURE ", case_key TEXT NOT NULL, direction TEXT, dtype TEXT,"
+	" layout TEXT, input TEXT, weight TEXT, padding TEXT, stride TEXT, dilation TEXT, groups INTEGER)",
+	"CREATE INDEX conv_cases_by_failure ON conv_cases (failure_id)",
+
+	/* What the text supports, before replays have their say. */
+	"CREATE TABLE findings (" OF_FAILURE ", cause TEXT NOT NULL, score REAL NOT NULL,"
+	" confidence TEXT NOT NULL, basis TEXT NOT NULL, PRIMARY KEY (failure_id, cause)) WITHOUT ROWID",
+
+	"CREATE TABLE own_evidence (" OF_FAILURE ", number INTEGER NOT NULL, cause TEXT NOT NULL,"
+	" rule TEXT NOT NULL, line INTEGER, text TEXT, weight REAL NOT NULL,"
+	" PRIMARY KEY (failure_id, number)) WITHOUT ROWID",
+
+	/* Experiments. They key on content, so they outlive the rows of a file that is read again.
+	 */
+	"CREATE TABLE replays ("
+	" id TEXT PRIMARY KEY, case_key TEXT NOT NULL, level TEXT NOT NULL, gpu TEXT, cudnn TEXT,"
+	" experiment TEXT NOT NULL, api TEXT NOT NULL, direction TEXT, outcome TEXT NOT NULL, status TEXT,"
+	" engines INTEGER, workspace_bytes INTEGER, detail TEXT, time TEXT NOT NULL)",
+
+	"CREATE TABLE verdicts ("
+	" failure_id TEXT NOT NULL, cause TEXT NOT NULL, verdict TEXT NOT NULL, level TEXT NOT NULL,"
+	" reason TEXT NOT NULL, replay_id TEXT REFERENCES replays, case_key TEXT NOT NULL,"
+	" PRIMARY KEY (failure_id, cause, level)) WITHOUT ROWID",
+
+	/* Derived from all of the above by store_settle(). */
+	"CREATE TABLE own_candidates (" OF_FAILURE ", rank INTEGER NOT NULL, cause TEXT NOT NULL,"
+	" score REAL NOT NULL, confidence TEXT NOT NULL, basis TEXT NOT NULL,"
+	" PRIMARY KEY (failure_id, rank)) WITHOUT ROWID",
+
+	"CREATE TABLE clusters ("
+	" id TEXT PRIMARY KEY, title TEXT NOT NULL, signature TEXT NOT NULL, status TEXT, operation TEXT,"
+	" phase TEXT, document_count INTEGER, failure_count INTEGER, cause TEXT, first_seen TEXT,"
+	" last_seen TEXT, primary_count INTEGER, convolution_count INTEGER,"
+	" guess TEXT, guess_count INTEGER, solved_count INTEGER)",
+
+	"CREATE TABLE causes ("
+	" id TEXT PRIMARY KEY, owner TEXT NOT NULL, summary TEXT NOT NULL, next_step TEXT NOT NULL,"
+	" urgency INTEGER NOT NULL)",
+
+	/* A guess is stored once, on its cluster, and joined in here. */
+	"CREATE VIEW failures AS SELECT"
+	" f.id, f.document_id, f.is_primary, f.line, f.status, f.error, f.message, f.operation, f.phase,"
+	" f.occurrences, f.host, f.rank, f.time, f.cluster_id,"
+	" coalesce(c.guess, f.cause) AS cause,"
+	" CASE WHEN c.guess IS NULL THEN f.cause END AS own_cause,"
+	" CASE WHEN c.guess IS NULL THEN f.confidence ELSE 'guess' END AS confidence,"
+	" CASE WHEN c.guess IS NULL THEN f.basis ELSE 'cluster' END AS basis"
+	" FROM own_failures f LEFT JOIN clusters c ON c.id = f.cluster_id AND f.cause = 'unknown'"
+	" AND NOT EXISTS (SELECT 1 FROM verdicts v"
+	"  WHERE v.failure_id = f.id AND v.cause = c.guess AND v.verdict = 'refuted')",
+
+	"CREATE VIEW candidates AS SELECT failure_id, rank, cause, score FROM own_candidates"
+	" UNION ALL SELECT id, 1, cause, CAST(0 AS REAL) FROM failures"
+	" WHERE coalesce(own_cause, 'unknown') = 'unknown'",
+
+	"CREATE VIEW evidence AS SELECT failure_id, cause, rule, line, text, weight FROM own_evidence"
+	" UNION ALL SELECT f.id, f.cause, 'cluster', NULL,"
+	" c.guess_count || ' of ' || c.solved_count || ' solved reports in this cluster had this cause',"
+	" CAST(0 AS REAL) FROM failures f JOIN clusters c ON c.id = f.cluster_id WHERE f.basis = 'cluster'",
+	NULL};
+
+const char *const *const schema_steps[] = {version_1};
+const size_t schema_step_count = ARRAY_SIZE(schema_steps);

@@ -1,0 +1,69 @@
+/*
+ * The database handle. It keeps its first error, and every call after that does nothing, so a
+ * run of SQL needs one check, at its end.
+ */
+#ifndef CUTRIAGE_STORE_STORE_H
+#define CUTRIAGE_STORE_STORE_H
+
+#include <sqlite3.h>
+
+#include "base/arena.h"
+#include "base/error.h"
+
+enum store_mode {
+	STORE_READ,   /* must exist; nothing can be written */
+	STORE_UPDATE, /* must exist */
+	STORE_CREATE
+};
+
+struct store {
+	sqlite3 *db;
+	const char *path;
+	bool failed;
+	/* The rest is private. */
+	struct error error;
+	struct cached_statement *statements;
+	size_t statement_count, statement_alloc;
+};
+
+/* A value to bind. Text is borrowed, and a NULL string is SQL's NULL. */
+struct value {
+	enum {
+		VALUE_END,
+		VALUE_TEXT,
+		VALUE_INT
+	} type;
+	const char *text;
+	int64_t number;
+};
+
+#define TEXT(string) ((struct value){VALUE_TEXT, (string), 0})
+#define INT(integer) ((struct value){VALUE_INT, NULL, (int64_t)(integer)})
+#define INT_IF(known, integer) ((known) ? INT(integer) : TEXT(NULL))
+#define BIND(...) ((const struct value[]){__VA_ARGS__, {VALUE_END, NULL, 0}})
+
+/*
+ * A file that is not a cutriage database, or has a newer schema, is refused and left untouched.
+ * An older schema is migrated. On failure there is nothing to close. `path` is borrowed.
+ */
+int store_open(struct store *store, const char *path, enum store_mode mode, struct error *error);
+
+/* Rolls back what is not committed. Returns -1, with the first error, if any call has failed. */
+int store_close(struct store *store, struct error *error);
+
+/* Records SQLite's latest error, unless one is already recorded. */
+void store_fail(struct store *store);
+
+/* Runs several statements that take no values. */
+void store_script(struct store *store, const char *sql);
+
+/*
+ * Prepares and binds one statement; NULL after an error. `sql` must be a string constant, since
+ * its address keys the cache. `values` comes from BIND(), or is NULL. Reset it when done.
+ */
+sqlite3_stmt *store_statement(struct store *store, const char *sql, const struct value *values);
+
+/* Runs one statement. Returns the first column of its first row as an integer, else 0. */
+int64_t store_run(struct store *store, const char *sql, const struct value *values);
+
+#endif

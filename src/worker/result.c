@@ -1,0 +1,46 @@
+#include "worker/result.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+bool result_note(struct result *result, cudnnStatus_t status, const char *call, bool about_case)
+{
+	char reason[768] = "";
+	int category = (int)CUDNN_STATUS_CATEGORY(status);
+
+	if (status == CUDNN_STATUS_SUCCESS)
+		return false;
+	cudnnGetLastErrorString(reason, sizeof(reason));
+	snprintf(result->detail, sizeof(result->detail), "%.*s%s%s", (int)strcspn(call, "("), call,
+		 *reason ? ": " : "", reason);
+	result->status = status;
+	result->outcome = "error";
+	if (about_case && category == CUDNN_STATUS_BAD_PARAM)
+		result->outcome = "rejected";
+	if (about_case && category == CUDNN_STATUS_NOT_SUPPORTED)
+		result->outcome = "unsupported";
+	return true;
+}
+
+void result_end(struct result *result, const char *outcome, const char *detail)
+{
+	if (result->outcome)
+		return;
+	result->outcome = outcome;
+	snprintf(result->detail, sizeof(result->detail), "%s", detail);
+}
+
+void result_print(const struct result *result)
+{
+	if (result->status != CUDNN_STATUS_SUCCESS)
+		printf("result.status=%s\n", cudnnGetErrorString(result->status));
+	if (result->engines >= 0)
+		printf("result.engines=%" PRId64 "\n", result->engines);
+	if (result->workspace_bytes >= 0)
+		printf("result.workspace_bytes=%" PRId64 "\n", result->workspace_bytes);
+	fputs("result.detail=", stdout);
+	for (const char *at = result->detail; *at; at++)
+		putchar(*at == '\n' ? ' ' : *at);
+	printf("\nresult.outcome=%s\n", result->outcome ? result->outcome : "accepted");
+}

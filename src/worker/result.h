@@ -1,0 +1,38 @@
+/* The outcome of one experiment, and how it is printed for cutriage to read. */
+#ifndef CUTRIAGE_WORKER_RESULT_H
+#define CUTRIAGE_WORKER_RESULT_H
+
+#include <cudnn.h>
+
+#include "base/conv.h"
+
+/* Starts as RESULT_INIT. Keeps the first failure, so later calls can be skipped by testing it. */
+struct result {
+	const char *outcome; /* NULL while all is well */
+	cudnnStatus_t status;
+	int64_t engines, workspace_bytes; /* negative if not measured */
+	char detail[1024];
+};
+
+#define RESULT_INIT                                                                                \
+	{                                                                                          \
+		NULL, CUDNN_STATUS_SUCCESS, -1, -1, ""                                             \
+	}
+
+/* Makes a cuDNN call unless one has failed. Its BAD_PARAM is cuDNN rejecting the convolution. */
+#define ASK(result, call) ((void)((result)->outcome || result_note((result), (call), #call, true)))
+
+/* The same for a call that does not depend on the convolution: any failure is an "error". */
+#define SET_UP(result, call)                                                                       \
+	((void)((result)->outcome || result_note((result), (call), #call, false)))
+
+/* Records a call's status. Returns true if it is a failure. */
+bool result_note(struct result *result, cudnnStatus_t status, const char *call, bool about_case);
+
+/* Ends the experiment for a reason of our own, unless it has already failed. */
+void result_end(struct result *result, const char *outcome, const char *detail);
+
+/* Prints "result.KEY=VALUE" lines, which stand apart from cuDNN's own log. */
+void result_print(const struct result *result);
+
+#endif
