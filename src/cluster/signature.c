@@ -4,16 +4,18 @@
 
 enum {
 	LIBRARY_FRAMES = 2,
-	MESSAGE_WORDS = 6,
+	MESSAGE_WORDS = 8,
 	GIST_LIMIT = 120
 };
 
 /* The file's name without folders or ending. Forums eat the underscores of "__init__". */
 static struct span bare_name(struct span name, bool is_file)
 {
-	for (size_t i = name.n; is_file && i--;)
-		if (name.p[i] == '/' || name.p[i] == '\\')
-			name = span_skip(name, i + 1), i = 0;
+	size_t start = is_file ? name.n : 0;
+
+	while (start && name.p[start - 1] != '/' && name.p[start - 1] != '\\')
+		start--;
+	name = span_skip(name, start);
 	while (span_starts_with(name, "_"))
 		name = span_skip(name, 1);
 	const char *dot = is_file && name.n ? memchr(name.p, '.', name.n) : NULL;
@@ -33,9 +35,11 @@ static const char *masked(struct matcher *matcher, struct arena *arena, struct s
 	strbuf_add(&all, text);
 	for_each_rule (rule, matcher->rules, RULE_MASK)
 		matcher_replace(matcher, rule, &all, rule_get(rule, "with"));
-	for (struct span rest = strbuf_span(&all); word_limit && span_split(&rest, ' ', &word);
-	     word_limit -= word.n > 0)
+	struct span rest = span_trim(strbuf_span(&all));
+	for (; word_limit && span_split(&rest, ' ', &word); word_limit -= word.n > 0)
 		strbuf_join(&gist, " ", arena_copy_or_null(arena, word));
+	if (rest.n)
+		strbuf_addstr(&gist, " ...");
 	const char *result = arena_copy_or_null(arena, span_clip(strbuf_span(&gist), GIST_LIMIT));
 	strbuf_release(&all);
 	strbuf_release(&gist);
@@ -130,7 +134,7 @@ struct signature signature_of(const struct failure *failure, struct matcher *mat
 	if (failure->status)
 		parts.name = parts.label = failure->status;
 	else if (!kind)
-		parts.name = parts.label = failure->error ? failure->error : "Error";
+		parts.name = parts.label = failure->error ? failure->error : "Traceback";
 	if (failure->detail)
 		parts.detail = masked(matcher, arena, span_of(failure->detail), SIZE_MAX);
 

@@ -6,7 +6,8 @@ enum {
 	DEFAULT_WEIGHT = 10,
 	PROOF_WEIGHT = 60,
 	HINT_WEIGHT = 25, /* the most that a line gives a neighbour which it does not prove */
-	PROOF_REACH = 300
+	PROOF_REACH = 300,
+	FAILURES_OF_ONE_RUN = 2
 };
 
 static int weight_of(const struct rule *rule)
@@ -28,6 +29,19 @@ static void add_own_words(struct diagnosis *diagnosis, const struct failure *fai
 	diagnosis_add(diagnosis, evidence, span_of(failure->text));
 }
 
+/* A file full of failures holds many runs, and one run's trouble says nothing of another's. */
+static bool is_crowded_out(const struct document *document, const struct failure *failure,
+			   const struct clue *clue)
+{
+	int64_t from = clue->line < failure->line ? clue->line : failure->line;
+	int64_t to = clue->line < failure->line ? failure->line : clue->line;
+	size_t between = 0;
+
+	for (size_t i = 0; i < document->failure_count; i++)
+		between += document->failures[i]->line > from && document->failures[i]->line < to;
+	return between > FAILURES_OF_ONE_RUN;
+}
+
 static bool is_in_reach(const struct document *document, const struct failure *failure,
 			const struct clue *clue)
 {
@@ -35,7 +49,8 @@ static bool is_in_reach(const struct document *document, const struct failure *f
 		return clue->post == failure->post ||
 		       document->posts[clue->post].voice != VOICE_OTHER;
 	return failure->line - clue->last_line <= CLUE_REACH_BEFORE &&
-	       clue->line - failure->line <= CLUE_REACH_AFTER;
+	       clue->line - failure->line <= CLUE_REACH_AFTER &&
+	       !is_crowded_out(document, failure, clue);
 }
 
 /* Proof must come just before the failure, in the same process. */

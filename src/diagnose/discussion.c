@@ -13,6 +13,7 @@ enum {
 
 enum {
 	DECISIVE_WEIGHT = 5, /* a fix with a lighter topic cures too many things to confirm one */
+	BARE_THANKS = 70,    /* bytes */
 	FLAT_TURN = 2        /* lines either way that are taken for one post, in flat text */
 };
 
@@ -89,6 +90,13 @@ static bool is_by_asker(const struct discussion *discussion, const struct senten
 	return true;
 }
 
+/* Only a bare "that worked" can be laid to the advice above; a longer post has its own story. */
+static bool is_bare_thanks(const struct discussion *discussion, const struct sentence *outcome)
+{
+	return !discussion->document->flat &&
+	       span_of(discussion->document->posts[outcome->post].text).n <= BARE_THANKS;
+}
+
 static void add_outcome(struct discussion *discussion, const struct sentence *outcome)
 {
 	const struct sentence *remedy = find_remedy(discussion, outcome);
@@ -97,8 +105,8 @@ static void add_outcome(struct discussion *discussion, const struct sentence *ou
 		return;
 	bool by_asker = is_by_asker(discussion, outcome),
 	     together = in_one_turn(discussion, outcome, remedy);
-	bool is_sure =
-		by_asker && (together ? !(remedy->cues & CUE_DOUBT) : !discussion->document->flat);
+	bool is_sure = by_asker && (together ? !(remedy->cues & CUE_DOUBT)
+					     : is_bare_thanks(discussion, outcome));
 
 	/* What the question says works is a clue or a workaround, not the thread's answer. */
 	if (!discussion->document->flat && !outcome->post)

@@ -85,6 +85,13 @@ static void merge(struct document *document, size_t index, struct failure *added
 		kept->occurrences += echo->occurrences;
 	if (echo->last_line > kept->last_line)
 		kept->last_line = echo->last_line;
+	/* A harness may report the message before the traceback is printed. */
+	if (!kept->frame_count && echo->frame_count && same_post) {
+		failure_take_frames(kept, echo);
+		kept->operation = echo->operation;
+		kept->phase = echo->phase;
+		kept->framework = echo->framework;
+	}
 	if (!kept->conv && echo->conv && same_post) {
 		kept->conv = arena_alloc(&kept->arena, sizeof(*kept->conv));
 		*kept->conv = *echo->conv;

@@ -72,7 +72,7 @@ static void end_track(struct tracker *tracker, struct track *track)
 		struct failure *failure = draft_failure(&track->draft);
 
 		failure->role = ROLE_CUT_OFF;
-		failure->message = "traceback without its last line";
+		failure->message = "cut off before its last line";
 		submit(tracker, &track->draft, track->first_line);
 	} else if (track->state == SEQUEL && !track->excused) {
 		submit(tracker, &track->draft, track->first_line);
@@ -232,7 +232,7 @@ static void on_report(struct tracker *tracker, struct track *track, const struct
 		draft_release(&alone);
 		return;
 	}
-	if (awaits_explanation(track) && report->role == ROLE_ERROR &&
+	if (awaits_explanation(track) && report->role == ROLE_ERROR && report->message.n &&
 	    (!report->is_exception || track->native || !*track->draft.failure->message)) {
 		report_line_apply(report, line, track->draft.failure);
 		draft_add_sequel(&track->draft, line);
