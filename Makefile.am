@@ -98,9 +98,23 @@ check_PROGRAMS = tests/unit/run
 TESTS += tests/unit/run
 endif
 tests_unit_run_SOURCES = \
-	tests/unit/main.c
+	tests/unit/base.c tests/unit/cluster.c tests/unit/diagnose.c tests/unit/extract.c \
+	tests/unit/format.c tests/unit/main.c tests/unit/rules.c tests/unit/source.c \
+	tests/unit/store.c tests/unit/suites.h
 tests_unit_run_CFLAGS = $(BASE_CFLAGS) $(CHECK_CFLAGS)
 tests_unit_run_LDADD = $(cutriage_LDADD) $(CHECK_LIBS)
 AM_TESTS_ENVIRONMENT = export CUTRIAGE='$(abs_builddir)/cutriage';
 
 EXTRA_DIST = corpus scripts tests/e2e
+
+# "make tidy" runs clang-tidy on every C file that can be compiled here.
+TIDY_FILES = $(libcutriage_a_SOURCES) $(cutriage_SOURCES) $(tests_unit_run_SOURCES) \
+	src/rules/search_portable.c
+if HAVE_CUDNN
+TIDY_FILES += $(cutriage_replay_SOURCES)
+endif
+.PHONY: tidy
+tidy:
+	for file in $(TIDY_FILES); do echo "$(srcdir)/$$file"; done | grep '\.c$$' | sort -u | \
+		xargs -P "$$(nproc)" -I FILE clang-tidy --quiet FILE -- -I. $(DEFS) $(AM_CPPFLAGS) \
+		$(CUDNN_CPPFLAGS) $(BASE_CFLAGS) $(CHECK_CFLAGS) -fno-caret-diagnostics

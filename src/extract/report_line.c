@@ -63,7 +63,7 @@ static void read_failure_rule(struct report_line *report, struct matcher *matche
 		report->role = ROLE_ERROR;
 
 	struct span match = matcher_whole(matcher);
-	if (!report->message.p || report->message.p > match.p)
+	if (!report->message.p || (!report->is_exception && report->message.p > match.p))
 		report->message = span_between(match.p, span_end(text));
 }
 

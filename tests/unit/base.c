@@ -1,0 +1,111 @@
+#include "base/conv.h"
+#include "base/text.h"
+#include "base/timestamp.h"
+#include "suites.h"
+
+static const char *const cleaned[][2] = {
+	{"\x1b[1;31mValueError\x1b[0m: x", "ValueError: x"},
+	{"a\x1b]0;title\ab", "ab"},
+	{"a\x1b]8;;http://x\x1b\\b", "ab"},
+	{"a\x1b[", "a"},
+	{"File \xe2\x80\x9cx.py\xe2\x80\x9d", "File \"x.py\""},
+	{"File \x93x.py\x94 caf\xe9", "File \"x.py\" caf\xc3\xa9"},
+	{"\xe6\x98\xbe\xe5\xad\x98\tok\r\nx", "\xe6\x98\xbe\xe5\xad\x98\tok\r\nx"},
+	{"back\b\bspace, and more than eight\x7f", "backspace, and more than eight"},
+};
+
+START_TEST(cleaning_gives_what_was_typed)
+{
+	ck_assert_str_eq(text_clean_copy(&scratch, span_of(cleaned[_i][0])), cleaned[_i][1]);
+}
+END_TEST
+
+START_TEST(printable_text_has_no_controls)
+{
+	ck_assert_str_eq(text_printable_copy(&scratch, "a\x1b[2J\n\xff\xc2\x9b\xc3\xa9"),
+			 "a\\x1b[2J\\x0a\\xff\\xc2\\x9b\xc3\xa9");
+}
+END_TEST
+
+START_TEST(overlong_and_surrogate_forms_are_not_utf8)
+{
+	uint32_t code;
+
+	ck_assert_uint_eq(utf8_decode(span_of("\xe0\x80\xaf"), &code), 0);
+	ck_assert_uint_eq(utf8_decode(span_of("\xed\xa0\x80"), &code), 0);
+	ck_assert_uint_eq(utf8_decode(span_of("\xf0\x9f\x9a\x80"), &code), 4);
+	ck_assert_uint_eq(code, 0x1f680);
+}
+END_TEST
+
+START_TEST(clipping_keeps_whole_characters)
+{
+	ck_assert_uint_eq(span_clip(span_of("a\xe6\x98\xbe"), 3).n, 1);
+	ck_assert_uint_eq(text_fit(span_of("\xe6\x98\xbe\xe5\xad\x98"), 3).n, 3);
+}
+END_TEST
+
+static const char *const times[][2] = {
+	{"2021-05-14T12:20:23.432836Z", "2021-05-14T12:20:23Z"},
+	{"2024-01-01T01:30:00+02:00", "2023-12-31T23:30:00Z"},
+	{"2024-01-02 03:04:05,678", "2024-01-02T03:04:05"},
+	{"05/14/2021 17:11:22", "2021-05-14T17:11:22"},
+	{"2025-03-01", "2025-03-01T00:00:00"},
+	{"yesterday", ""},
+};
+
+START_TEST(times_become_iso_8601)
+{
+	struct timestamp stamp = timestamp_parse(span_of(times[_i][0]));
+	ck_assert_str_eq(stamp.iso, times[_i][1]);
+}
+END_TEST
+
+START_TEST(case_key_survives_a_round_trip)
+{
+	const char *key = "half nhwc i2x16x30x31 w32x4x5x3 p1x0 s2x1 d1x2 g4";
+	struct strbuf again = {0};
+	struct conv conv;
+
+	ck_assert(conv_parse_key(&conv, key));
+	conv_format_key(&conv, &again);
+	ck_assert_str_eq(again.buf, key);
+	struct dims output = conv_output(&conv);
+	ck_assert(dims_equal(&output, &(struct dims){4, {2, 32, 14, 27}}));
+	strbuf_release(&again);
+}
+END_TEST
+
+START_TEST(broken_case_keys_are_refused)
+{
+	struct conv conv;
+
+	ck_assert(!conv_parse_key(&conv, "float nchw i2x16x30x30 w32x16x5 p0x0 s1x1 d1x1 g1"));
+	ck_assert(!conv_parse_key(&conv,
+				  "float nchw i2x16x30x4294967296 w32x16x5x5 p0x0 s1x1 d1x1 g1"));
+	ck_assert(!conv_parse_key(&conv, "float nchw i1x1x1x1x1x1 w1x1x1x1x1x1 p0x0 s1x1 d1x1 g1"));
+	ck_assert(!conv_parse_key(&conv, ""));
+}
+END_TEST
+
+START_TEST(ids_depend_on_where_parts_end)
+{
+	struct id a = ID_OF("ab", "c"), b = ID_OF("a", "bc");
+	ck_assert_str_ne(a.hex, b.hex);
+}
+END_TEST
+
+TCase *base_tests(void)
+{
+	TCase *tests = tcase_create("base");
+
+	tcase_add_loop_test(tests, cleaning_gives_what_was_typed, 0, ARRAY_SIZE(cleaned));
+	tcase_add_test(tests, printable_text_has_no_controls);
+	tcase_add_test(tests, overlong_and_surrogate_forms_are_not_utf8);
+	tcase_add_test(tests, clipping_keeps_whole_characters);
+	tcase_add_loop_test(tests, times_become_iso_8601, 0, ARRAY_SIZE(times));
+	tcase_add_test(tests, case_key_survives_a_round_trip);
+	tcase_add_test(tests, broken_case_keys_are_refused);
+	tcase_add_test(tests, ids_depend_on_where_parts_end);
+	return tests;
+}

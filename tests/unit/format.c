@@ -1,0 +1,63 @@
+#include "format/format.h"
+#include "format/html.h"
+#include "format/json_records.h"
+#include "suites.h"
+
+static const char *const pages[][2] = {
+	{"<p>one<br>\ntwo</p>\n<p>three</p>", "one\ntwo\nthree\n"},
+	{"<pre><code class=\"x\">  in &lt;module&gt;\n</code></pre>", "```\n  in <module>\n```\n"},
+	{"&amp;lt; &#39;a&#x27; &bogus; &#;", "&lt; 'a' &bogus; &#;"},
+	{"line 3, in <module>, and a < b", "line 3, in <module>, and a < b"},
+};
+
+START_TEST(html_becomes_text)
+{
+	ck_assert_str_eq(html_to_text(&scratch, span_of(pages[_i][0])).p, pages[_i][1]);
+}
+END_TEST
+
+static void collect_id(void *context, const struct json *record)
+{
+	strbuf_add(context, json_text(record, "post_id"));
+}
+
+START_TEST(records_do_not_depend_on_where_input_breaks)
+{
+	struct span text =
+		span_of("[{\"postId\": 1}, {\"x\": [{}], \"post_id\": \"2\"}] {\"POST-ID\": 3}");
+
+	for (size_t cut = 0; cut <= text.n; cut++) {
+		struct strbuf ids = {0};
+		struct json_parser *parser = json_parser_new(collect_id, &ids);
+
+		ck_assert_ptr_null(json_parser_feed(parser, (struct span){text.p, cut}, 1));
+		ck_assert_ptr_null(json_parser_feed(parser, span_skip(text, cut), 1));
+		ck_assert_str_eq(strbuf_text(&ids), "123");
+		ck_assert_int_eq(json_parser_open_since(parser), 0);
+		json_parser_free(parser);
+		strbuf_release(&ids);
+	}
+}
+END_TEST
+
+START_TEST(logs_are_not_taken_for_json_or_pages)
+{
+	struct span log =
+		span_of("[rank0]: starting\nINFO waiting (I am process 3)\n{'loss': 0.5}\n");
+
+	ck_assert(!format_json.recognise(&matcher, log, true));
+	ck_assert(!format_forum_text.recognise(&matcher, log, true));
+	ck_assert(format_forum_text.recognise(&matcher, span_of("Odd crash\nThis is what I get.\n"),
+					      true));
+}
+END_TEST
+
+TCase *format_tests(void)
+{
+	TCase *tests = tcase_create("format");
+
+	tcase_add_loop_test(tests, html_becomes_text, 0, ARRAY_SIZE(pages));
+	tcase_add_test(tests, records_do_not_depend_on_where_input_breaks);
+	tcase_add_test(tests, logs_are_not_taken_for_json_or_pages);
+	return tests;
+}

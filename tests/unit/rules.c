@@ -1,0 +1,84 @@
+#include "rules/check.h"
+#include "rules/search.h"
+#include "suites.h"
+
+static const char *const required[][2] = {
+	{"CUDA error: (?<detail>.+)", "cuda error: "},
+	{"(?i)out of memory|OOM", "out of memory|oom"},
+	{"colou?r", "colo"},
+	{"ab+cde", "cde"},
+	{"x(?:first|second)y", "first|second"},
+	{"(?:optional)?abc", "abc"},
+	{"(?:never){0,2}abc", "abc"},
+	{"(?!forbidden)abc(?<=lookbehind)", "abc"},
+	{"[]long class]abc[[:alpha:]xyzw]", "abc"},
+	{"a\\.b\\(c\\d", "a.b(c"},
+	{"显存不?足", "显存"},
+	/* Nothing can be promised for these. */
+	{"error|\\d+", ""},
+	{"(?x) a b c d", ""},
+	{"\\x41BCD", ""},
+	{"\\Qa|b\\E error", ""},
+	{"abc(*ACCEPT)defgh", ""},
+	{"(?i)ошибка", ""},
+};
+
+START_TEST(required_strings_are_derived)
+{
+	struct literals found = literals_required(&scratch, required[_i][0]);
+	struct strbuf joined = {0};
+
+	for (size_t i = 0; i < found.count; i++)
+		strbuf_join(&joined, "|", found.at[i]);
+	ck_assert_str_eq(strbuf_text(&joined), required[_i][1]);
+	strbuf_release(&joined);
+}
+END_TEST
+
+static void mark(void *context, size_t string, size_t start)
+{
+	((char *)context)[start] = (char)('0' + string);
+}
+
+START_TEST(search_finds_overlaps_in_any_case)
+{
+	struct search *search = search_new((struct literals){(const char *[]){"abab", "bab!"}, 2});
+	struct search_scratch *space = search_scratch_new(search);
+	char marks[] = "........";
+
+	search_scan(search, space, span_of("xABabab!"), mark, marks);
+	ck_assert_str_eq(marks, ".0.01...");
+	search_scratch_free(space);
+	search_free(search);
+}
+END_TEST
+
+START_TEST(shipped_rules_pass_their_examples)
+{
+	struct check_totals totals = ruleset_check(matcher.rules, stderr);
+
+	ck_assert_uint_gt(totals.examples, 0);
+	ck_assert_uint_eq(totals.problems, 0);
+}
+END_TEST
+
+START_TEST(no_shipped_rule_defeats_the_line_prefilter)
+{
+	for (size_t i = 0; i < matcher.rules->count; i++) {
+		const struct rule *rule = &matcher.rules->rules[i];
+		ck_assert_msg(!prefilter_is_blind_to(matcher.rules->filters[FILTER_LINES], rule),
+			      "%s", rule->id);
+	}
+}
+END_TEST
+
+TCase *rules_tests(void)
+{
+	TCase *tests = tcase_create("rules");
+
+	tcase_add_loop_test(tests, required_strings_are_derived, 0, ARRAY_SIZE(required));
+	tcase_add_test(tests, search_finds_overlaps_in_any_case);
+	tcase_add_test(tests, shipped_rules_pass_their_examples);
+	tcase_add_test(tests, no_shipped_rule_defeats_the_line_prefilter);
+	return tests;
+}

@@ -1,0 +1,31 @@
+/* One test case for each folder of src/, and what they share. */
+#ifndef CUTRIAGE_TESTS_UNIT_SUITES_H
+#define CUTRIAGE_TESTS_UNIT_SUITES_H
+
+#include <check.h>
+
+#include "rules/matcher.h"
+
+TCase *base_tests(void);
+TCase *rules_tests(void);
+TCase *source_tests(void);
+TCase *format_tests(void);
+TCase *extract_tests(void);
+TCase *cluster_tests(void);
+TCase *diagnose_tests(void);
+TCase *store_tests(void);
+
+/* The shipped rules. */
+extern struct matcher matcher;
+
+/* Released after each test. */
+extern struct arena scratch;
+
+/* Both return NULL if there is no failure. The document is freed after the test. */
+struct document *read_log(const char *text);
+
+/* Takes pairs of author and text, ended by NULL. */
+struct document *read_thread(const char *title, const char *const *posts);
+#define THREAD(title, ...) read_thread(title, (const char *const[]){__VA_ARGS__, NULL})
+
+#endif
