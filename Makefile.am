@@ -116,5 +116,5 @@ endif
 .PHONY: tidy
 tidy:
 	for file in $(TIDY_FILES); do echo "$(srcdir)/$$file"; done | grep '\.c$$' | sort -u | \
-		xargs -P "$$(nproc)" -I FILE clang-tidy --quiet FILE -- -I. $(DEFS) $(AM_CPPFLAGS) \
+		xargs -P "$$(nproc)" -I {} clang-tidy --quiet {} -- -I. $(DEFS) $(AM_CPPFLAGS) \
 		$(CUDNN_CPPFLAGS) $(BASE_CFLAGS) $(CHECK_CFLAGS) -fno-caret-diagnostics

@@ -81,10 +81,9 @@ bool span_to_int(struct span span, int64_t *value)
 	bool negative = span_starts_with(span, "-");
 	int64_t total = 0;
 
-	span = span_skip(span, negative);
-	if (!span.n || span.n > 18)
+	if (span.n == negative || span.n - negative > 18)
 		return false;
-	for (size_t i = 0; i < span.n; i++) {
+	for (size_t i = negative; i < span.n; i++) {
 		if (!isdigit((unsigned char)span.p[i]))
 			return false;
 		total = total * 10 + (span.p[i] - '0');

@@ -90,7 +90,7 @@ static enum exit_status parse(struct invocation *call, const struct option_table
 		if (code == 'h')
 			break;
 	}
-	call->operands = argv + optind;
+	call->operands += optind;
 	call->operand_count = argc - optind;
 	return EXIT_DONE;
 }
@@ -115,6 +115,7 @@ enum exit_status command_run(const struct command *command, int argc, char **arg
 {
 	struct option_table table = options_of(command);
 	struct invocation call = {.command = command,
+				  .operands = argv,
 				  .options = xcalloc((size_t)argc, sizeof(struct given_option))};
 	enum exit_status status = parse(&call, &table, argc, argv);
 

@@ -6,7 +6,7 @@
 #include "extract/line.h"
 
 enum {
-	TRACK_LIMIT = 256
+	TRACK_LIMIT = 1024
 };
 
 struct tracker {

@@ -1,6 +1,7 @@
 /* JSON and JSON Lines: Kaggle threads, or else a log held in the strings. */
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "format/format.h"
 #include "format/json_records.h"
@@ -28,11 +29,23 @@ static bool opens_record(struct span text)
 	return !text.n || text.p[0] == '"' || text.p[0] == '}';
 }
 
+/* A comment, or the fence that a dump was pasted between. */
+static bool is_remark(struct span line)
+{
+	return span_starts_with(line, "//") || span_starts_with(line, "#") ||
+	       span_starts_with(line, "```");
+}
+
 static bool recognise(struct matcher *matcher, struct span head, bool whole)
 {
+	struct span rest = head, line;
+
 	(void)matcher;
 	(void)whole;
-	return opens_record(head);
+	while (is_remark(rest))
+		span_split(&rest, '\n', &line);
+	/* A page may open with a fenced configuration, so past a remark only a dump will do. */
+	return opens_record(rest) && (rest.n == head.n || memmem(rest.p, rest.n, "\"title\":", 8));
 }
 
 static void warn_at(const struct reader *reader, const char *problem, int64_t line)
@@ -94,7 +107,7 @@ static void read_piece(struct reader *reader, struct span piece)
 	/* Programs that log in JSON still crash in plain text. */
 	if (!reader->parsing && !reader->has_threads && !span_starts_with(piece, "{\""))
 		reader->sink->log_text(reader->sink->context, piece, reader->line);
-	else if (!reader->parsing && !problem && reader->at_line_start)
+	else if (!reader->parsing && !problem && reader->at_line_start && !is_remark(piece))
 		warn_at(reader, "JSON is damaged", reader->line);
 
 	char last = piece.p[piece.n - 1];

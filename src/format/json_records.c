@@ -20,7 +20,7 @@ struct json_parser {
 	struct arena arena;
 	struct level open[DEPTH_LIMIT];
 	size_t depth;
-	bool in_outer_array;
+	bool in_outer_array, in_string, escaped;
 	struct span key;
 	int64_t line, open_since;
 	size_t fed; /* bytes since the last record, which bounds what YAJL buffers */
@@ -113,6 +113,9 @@ static int on_boolean(void *parser, int value)
 
 static int on_number(void *parser, const char *text, size_t length)
 {
+	/* pandas writes an id as 123.0 once its column has a gap. */
+	if (length > 2 && text[length - 2] == '.' && text[length - 1] == '0')
+		length -= 2;
 	return add_scalar(parser, JSON_NUMBER, text, length);
 }
 
@@ -200,6 +203,42 @@ void json_parser_free(struct json_parser *parser)
 	free(parser);
 }
 
+static bool parse_strict(struct json_parser *parser, struct span text)
+{
+	return yajl_parse(parser->yajl, (const unsigned char *)text.p, text.n) == yajl_status_ok;
+}
+
+static size_t non_finite_length(struct span text)
+{
+	static const char *const words[] = {"NaN", "Infinity", "-Infinity"};
+
+	for (size_t i = 0; i < ARRAY_SIZE(words); i++)
+		if (*text.p == *words[i] && span_starts_with(text, words[i]))
+			return span_of(words[i]).n;
+	return 0;
+}
+
+/* Python writes NaN and Infinity, which JSON lacks. They are read as null. */
+static bool parse(struct json_parser *parser, struct span text)
+{
+	size_t start = 0, length;
+
+	for (size_t at = 0; at < text.n; at++) {
+		if (parser->in_string) {
+			parser->in_string = parser->escaped || text.p[at] != '"';
+			parser->escaped = !parser->escaped && text.p[at] == '\\';
+		} else if (text.p[at] == '"') {
+			parser->in_string = true;
+		} else if (at >= start && (length = non_finite_length(span_skip(text, at)))) {
+			if (!parse_strict(parser, span_between(text.p + start, text.p + at)) ||
+			    !parse_strict(parser, span_of("null")))
+				return false;
+			start = at + length;
+		}
+	}
+	return parse_strict(parser, span_skip(text, start));
+}
+
 const char *json_parser_feed(struct json_parser *parser, struct span text, int64_t line)
 {
 	if (!parser->yajl) {
@@ -212,7 +251,7 @@ const char *json_parser_feed(struct json_parser *parser, struct span text, int64
 	parser->fed += text.n;
 	if (parser->fed > RECORD_LIMIT)
 		parser->problem = too_large;
-	else if (yajl_parse(parser->yajl, (const unsigned char *)text.p, text.n) == yajl_status_ok)
+	else if (parse(parser, text))
 		return NULL;
 	const char *problem = parser->problem ? parser->problem : "JSON is damaged";
 	json_parser_reset(parser);

@@ -15,7 +15,7 @@ struct reader {
 	size_t post_count;
 };
 
-static bool same_id(struct span a, struct span b)
+static bool same_filled(struct span a, struct span b)
 {
 	return a.n && a.n == b.n && memcmp(a.p, b.p, a.n) == 0;
 }
@@ -24,7 +24,7 @@ static bool same_id(struct span a, struct span b)
 static const struct json *find_post(const struct json *list, struct span id)
 {
 	for_each_child (post, list) {
-		const struct json *found = same_id(json_text(post, "id"), id)
+		const struct json *found = same_filled(json_text(post, "id"), id)
 						   ? post
 						   : find_post(json_get(post, "replies"), id);
 		if (found)
@@ -44,7 +44,7 @@ static struct span post_text(struct reader *reader, const struct json *post,
 	if (markdown.n)
 		return markdown;
 	for_each_child (entry, json_get(reader->record, "raw_markdown_by_id"))
-		if (same_id(entry->key, id) && entry->text.n)
+		if (same_filled(entry->key, id) && entry->text.n)
 			return entry->text;
 	return html_to_text(&reader->arena, html.n ? html : json_text(message, "content"));
 }
@@ -73,8 +73,11 @@ static void add_posts(struct reader *reader)
 	const struct json *messages = json_get(reader->record, "messages");
 	const struct json *comments = json_get(reader->record, "comments");
 	const struct json *opening = messages ? messages->children : NULL;
+	struct span question = json_text(reader->record, "content");
 
-	if (opening && find_post(comments, json_text(opening, "id")))
+	/* Some dumps list only the replies there. */
+	if (find_post(comments, json_text(opening, "id")) ||
+	    (question.n && !same_filled(question, json_text(opening, "content"))))
 		opening = NULL;
 	add_post(reader, reader->record, opening);
 	add_comments(reader, comments, messages);
@@ -108,8 +111,8 @@ bool kaggle_read(const struct json *record, const struct sink *sink)
 {
 	struct reader reader = {.record = record};
 
-	if (!json_get(record, "title") ||
-	    (!json_get(record, "content") && !json_get(record, "messages")))
+	if (!(json_get(record, "title") || json_get(record, "comments")) ||
+	    !(json_get(record, "content") || json_get(record, "messages")))
 		return false;
 	add_posts(&reader);
 

@@ -20,22 +20,28 @@ static struct cell cell_at(const struct rows *rows, size_t line, size_t column)
 
 static void print_table(struct arena *arena, const struct rows *rows, bool with_heading)
 {
-	size_t columns = rows->column_count, *widths = arena_alloc(arena, columns * sizeof(size_t));
-	const char **texts = arena_alloc(arena, (rows->count + 1) * columns * sizeof(char *));
+	size_t *widths = arena_alloc(arena, rows->column_count * sizeof(size_t));
 
-	for (size_t i = 0; i < (rows->count + 1) * columns; i++) {
-		texts[i] = text_printable_copy(arena, cell_at(rows, i / columns, i % columns).text);
-		size_t width = text_width(span_of(texts[i]));
-		if (width > widths[i % columns] && width <= WIDEST_PADDING)
-			widths[i % columns] = width;
+	for (size_t line = 0; line <= rows->count; line++) {
+		for (size_t column = 0; column < rows->column_count; column++) {
+			size_t width = text_width(span_of(cell_at(rows, line, column).text));
+
+			if (width > widths[column] && width <= WIDEST_PADDING)
+				widths[column] = width;
+		}
 	}
-	for (size_t i = with_heading ? 0 : columns; i < (rows->count + 1) * columns; i++) {
-		size_t width = text_width(span_of(texts[i])), room = widths[i % columns];
+	for (size_t line = !with_heading; line <= rows->count; line++) {
+		for (size_t column = 0; column < rows->column_count; column++) {
+			const char *text =
+				text_printable_copy(arena, cell_at(rows, line, column).text);
+			size_t width = text_width(span_of(text)), room = widths[column];
 
-		if (i % columns == columns - 1)
-			puts(texts[i]);
-		else
-			printf("%s%*s", texts[i], (int)(width < room ? room - width : 0) + 2, "");
+			if (column + 1 == rows->column_count)
+				puts(text);
+			else
+				printf("%s%*s", text, (int)(width < room ? room - width : 0) + 2,
+				       "");
+		}
 	}
 }
 

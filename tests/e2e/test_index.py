@@ -50,6 +50,22 @@ class Inputs(Case):
             (str(n), f"https://www.kaggle.com/competitions/x/discussion/{n}",
              "2024-03-05T10:00:00Z") for n in range(1, 8)])
 
+    def test_dumps_as_python_and_people_save_them(self):
+        def dump(number, **changes):
+            return json.dumps({**thread(number, 'NaN \\" ' + cudnn_log()), **changes}, indent=1)
+
+        self.index({"nan": dump(1, votes=float("nan"), views=-float("inf")),
+                    "float": dump(2, id=2.0), "fenced": f"```json\n{dump(3)}\n```\n",
+                    "comment": f"// exported\n{dump(4)}", "untitled": dump(5, title=None),
+                    "replies": dump(6, messages=[{"id": 9, "content": "Same here"}])}, "--strict")
+        self.assertEqual(self.rows("SELECT record FROM documents ORDER BY 1"),
+                         [(str(n),) for n in range(1, 7)])
+
+    def test_a_thousand_ranks_are_one_failure(self):
+        self.index({"a": "".join(f"[rank{rank}]: {line}" for line in cudnn_log().splitlines(True)
+                                 for rank in range(1000))})
+        self.assertEqual(self.rows("SELECT occurrences, operation FROM failures"), [(1000, "conv")])
+
     def test_the_four_copies_of_a_post_count_once(self):
         page = f"<p>Help</p>\n<pre><code>{html.escape(cudnn_log())}</code></pre>"
         dump = {**thread(5, page), "raw_markdown_by_id": {"50": cudnn_log()},

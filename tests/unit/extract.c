@@ -138,8 +138,9 @@ END_TEST
 
 START_TEST(a_reply_does_not_displace_the_question)
 {
-	struct document *thread = THREAD("Crash", "ann", "CUDA 11.3\nValueError: mine", "bob",
-					 "cuDNN 8.2 here\n" INTERNAL);
+	const char *reply = "cuDNN 8.2 here\n" INTERNAL;
+	struct document *thread =
+		THREAD("Crash", "ann", "CUDA 11.3\nValueError: mine", "bob", reply);
 
 	ck_assert_str_eq(thread->primary->error, "ValueError");
 	ck_assert_str_eq(thread->facts[FACT_CUDA], "11.3");
