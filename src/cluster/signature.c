@@ -126,7 +126,7 @@ static void write_out(struct signature *signature, const struct parts *parts, st
 struct signature signature_of(const struct failure *failure, struct matcher *matcher,
 			      struct arena *arena)
 {
-	const char *kind = failure_kind(failure),
+	const char *kind = failure->kind,
 		   *group = kind ? failure_setting(failure, "group") : "program";
 	struct signature signature = {.status = failure->status};
 	struct parts parts = {kind, failure_setting(failure, "title"), NULL, NULL};

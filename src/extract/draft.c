@@ -146,7 +146,7 @@ struct failure *draft_finish(struct draft *draft, struct matcher *matcher)
 	failure->excerpt = arena_copy(&failure->arena, strbuf_span(&draft->excerpt));
 	place_classify_frames(failure, matcher);
 	place_find(failure, matcher, strbuf_span(&draft->sequel));
-	if (failure_is_cudnn(failure))
+	if (failure->is_cudnn)
 		conv_dump_read(failure, matcher, strbuf_span(&draft->sequel));
 	draft->failure = NULL;
 	draft_clear(draft);

@@ -32,10 +32,10 @@ static bool same_words(const char *a, const char *b)
 
 static bool says_the_same(const struct failure *a, const struct failure *b)
 {
-	if (!same_text(failure_kind(a), failure_kind(b)) || !same_text(a->status, b->status) ||
+	if (!same_text(a->kind, b->kind) || !same_text(a->status, b->status) ||
 	    !same_text(a->detail, b->detail))
 		return false;
-	if (failure_kind(a) && !same_text(failure_setting(a, "group"), "program"))
+	if (a->kind && !same_text(failure_setting(a, "group"), "program"))
 		return true;
 	return same_text(a->error, b->error) && same_words(a->message, b->message);
 }
@@ -108,7 +108,7 @@ bool echo_add_failure(struct document *document, struct failure *failure, int64_
 			merge(document, i, failure);
 			return true;
 		}
-		of_its_sort += failure_is_cudnn(document->failures[i]) == failure_is_cudnn(failure);
+		of_its_sort += document->failures[i]->is_cudnn == failure->is_cudnn;
 	}
 	if (of_its_sort >= FAILURE_LIMIT) {
 		failure_free(failure);

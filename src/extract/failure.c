@@ -29,17 +29,13 @@ bool failure_has(const struct failure *failure, const char *flag)
 	return same_text(failure_setting(failure, flag), "yes");
 }
 
-const char *failure_kind(const struct failure *failure)
+void failure_set_rule(struct failure *failure, const struct rule *rule)
 {
-	if (!failure->rule || failure->rule->kind != RULE_FAILURE)
-		return NULL;
-	const char *kind = rule_get(failure->rule, "kind");
-	return kind ? kind : failure->rule->id;
-}
-
-bool failure_is_cudnn(const struct failure *failure)
-{
-	return failure->status || failure_has(failure, "cudnn");
+	failure->rule = rule;
+	failure->kind = rule_get(rule, "kind");
+	if (!failure->kind && rule->kind == RULE_FAILURE)
+		failure->kind = rule->id;
+	failure->is_cudnn = failure->status || failure_has(failure, "cudnn");
 }
 
 void failure_take_frames(struct failure *failure, const struct failure *from)

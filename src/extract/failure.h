@@ -33,6 +33,8 @@ struct failure {
 	struct arena arena;
 	struct id id;
 	const struct rule *rule; /* a failure rule, else an exception rule; NULL if cut off */
+	const char *kind;        /* its sort, for grouping; NULL if no failure rule knows it */
+	bool is_cudnn;           /* cuDNN reported it, with or without a status */
 	enum role role;
 	int64_t line;      /* of the error text */
 	int64_t last_line; /* of the latest occurrence */
@@ -58,11 +60,8 @@ void failure_free(struct failure *failure);
 const char *failure_setting(const struct failure *failure, const char *key);
 bool failure_has(const struct failure *failure, const char *flag);
 
-/* What sort of failure it is, for grouping. NULL if no failure rule knows it. */
-const char *failure_kind(const struct failure *failure);
-
-/* True if cuDNN reported it, with or without a status. */
-bool failure_is_cudnn(const struct failure *failure);
+/* Also sets `kind` and `is_cudnn`, so set `status` first. */
+void failure_set_rule(struct failure *failure, const struct rule *rule);
 
 /* Copies the frames of `from` over those of `failure`. */
 void failure_take_frames(struct failure *failure, const struct failure *from);

@@ -77,7 +77,7 @@ void place_find(struct failure *failure, struct matcher *matcher, struct span se
 			where = IN_OUTER_FRAME;
 	}
 	/* After an ordinary error, what follows is no part of its report. */
-	if (failure_has(failure, "symptom") || failure_is_cudnn(failure))
+	if (failure_has(failure, "symptom") || failure->is_cudnn)
 		apply_rules(failure, matcher, sequel, IN_SEQUEL);
 	strbuf_release(&text);
 }

@@ -27,7 +27,7 @@ static void drop_teardown(struct document *document)
 		if (failure->role == ROLE_STOP) {
 			teardown_until = failure->last_line + TEARDOWN_REACH;
 		} else if (failure->line <= teardown_until &&
-			   (failure->role == ROLE_WRAPPER || !failure_kind(failure))) {
+			   (failure->role == ROLE_WRAPPER || !failure->kind)) {
 			document_drop_failure(document, i);
 			continue;
 		}
@@ -38,7 +38,7 @@ static void drop_teardown(struct document *document)
 /* Lower is better. The question outranks the replies; then cuDNN; then the role. */
 static int standing(const struct failure *failure)
 {
-	int sort = failure->role <= ROLE_MENTION && failure_is_cudnn(failure) ? 0 : 1;
+	int sort = failure->role <= ROLE_MENTION && failure->is_cudnn ? 0 : 1;
 	int role = 2 * (int)failure->role + (failure->role == ROLE_MENTION && !failure->status);
 
 	return (failure->post ? 100 : 0) + 10 * sort + role;
@@ -56,14 +56,14 @@ static void complete_from_question(struct document *document, struct matcher *ma
 			continue;
 		if (other->role == ROLE_MENTION && other->status && !primary->status) {
 			primary->status = arena_copy(&primary->arena, span_of(other->status));
-			primary->rule = other->rule;
+			failure_set_rule(primary, other->rule);
 			primary->detail = NULL;
 		} else if (other->role == ROLE_CUT_OFF && !primary->frame_count) {
 			failure_take_frames(primary, other);
 			place_find(primary, matcher, SPAN_NONE);
 		}
 	}
-	if (!primary->conv && failure_is_cudnn(primary))
+	if (!primary->conv && primary->is_cudnn)
 		conv_dump_read(primary, matcher, span_of(document->posts[primary->post].text));
 }
 

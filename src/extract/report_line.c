@@ -107,11 +107,11 @@ void report_line_apply(const struct report_line *report, const struct line *line
 
 	if (!*failure->message || report->status.n)
 		failure->line = failure->last_line = line->number;
-	failure->rule = report->rule;
 	failure->role = report->role;
 	failure->text = arena_copy(arena, around_message(line->text, report->message));
 	failure->message = arena_copy(arena, span_clip(span_trim(report->message), MESSAGE_LIMIT));
 	failure->status = arena_copy_or_null(arena, report->status);
+	failure_set_rule(failure, report->rule);
 	failure->detail = arena_copy_or_null(arena, span_clip(span_trim(report->detail), LEAD_IN));
 	if (report->error.n)
 		failure->error = arena_copy(arena, span_clip(report->error, LEAD_IN));

@@ -150,7 +150,7 @@ static void open_stack(struct tracker *tracker, struct track *track, const struc
 /* An error that no failure rule knows may be explained by its next lines. */
 static bool awaits_explanation(const struct track *track)
 {
-	return track->state == SEQUEL && !failure_kind(track->draft.failure) &&
+	return track->state == SEQUEL && !track->draft.failure->kind &&
 	       (track->native || track->sequel_lines < ADJACENT);
 }
 
