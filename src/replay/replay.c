@@ -9,6 +9,15 @@
 
 static const char *const directions[] = {"forward", "backward-data", "backward-filter"};
 
+static void warn_of_trouble(const struct replay_record *replay)
+{
+	if (same_text(replay->outcome, "error") || same_text(replay->outcome, "crash") ||
+	    same_text(replay->outcome, "timeout"))
+		notify("warning: %s experiment on '%s': %s: %s", replay->experiment,
+		       replay->case_key, replay->status ? replay->status : replay->outcome,
+		       replay->detail ? replay->detail : "no detail");
+}
+
 /* `direction` is NULL for the legacy API, whose descriptors serve all three. */
 static struct trial attempt(struct replay_run *run, const char *experiment, const char *case_key,
 			    const char *direction)
@@ -35,6 +44,7 @@ static struct trial attempt(struct replay_run *run, const char *experiment, cons
 		worker_run(run->worker, &replay, rule_get(run->gpu, "device"));
 		store_put_replay(run->store, &replay);
 		run->ran++;
+		warn_of_trouble(&replay);
 	}
 	return (struct trial){replay.id, experiment, replay.api, replay.outcome};
 }
@@ -59,8 +69,12 @@ void replay_failure(struct replay_run *run, const char *failure_id)
 		struct trial trials[3 + ARRAY_SIZE(directions)];
 		size_t count = 0;
 
-		trials[count++] = attempt(run, "control", CONTROL_CASE, NULL);
-		trials[count++] = attempt(run, "control", CONTROL_CASE, directions[0]);
+		if (!run->controls[0].id) {
+			run->controls[0] = attempt(run, "control", CONTROL_CASE, NULL);
+			run->controls[1] = attempt(run, "control", CONTROL_CASE, directions[0]);
+		}
+		trials[count++] = run->controls[0];
+		trials[count++] = run->controls[1];
 		trials[count++] = attempt(run, "as-reported", key, NULL);
 		for (size_t i = 0; i < ARRAY_SIZE(directions); i++)
 			if (may_be_meant(conv, directions[i]))

@@ -8,8 +8,9 @@
 struct replay_run {
 	struct store *store;
 	const struct worker *worker;
-	const struct rule *gpu; /* the profile to plan for */
-	size_t ran;             /* experiments so far that were not already stored */
+	const struct rule *gpu;   /* the profile to plan for */
+	struct trial controls[2]; /* private: one for each API, tried once a run */
+	size_t ran;               /* experiments so far that were not already stored */
 };
 
 /*

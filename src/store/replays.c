@@ -20,7 +20,11 @@ void store_put_replay(struct store *store, const struct replay_record *replay)
 void store_put_verdict(struct store *store, const char *failure_id, const char *case_key,
 		       const char *level, const struct verdict *verdict)
 {
-	store_run(store, "INSERT OR REPLACE INTO verdicts VALUES (?, ?, ?, ?, ?, ?, ?)",
-		  BIND(TEXT(failure_id), TEXT(verdict->cause), TEXT(verdict->verdict), TEXT(level),
-		       TEXT(verdict->reason), TEXT(verdict->trial->id), TEXT(case_key)));
+	store_run(
+		store,
+		"INSERT OR REPLACE INTO verdicts SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7"
+		" WHERE ?3 != 'inconclusive' OR NOT EXISTS (SELECT 1 FROM verdicts"
+		"  WHERE failure_id = ?1 AND cause = ?2 AND level = ?4 AND verdict != 'inconclusive')",
+		BIND(TEXT(failure_id), TEXT(verdict->cause), TEXT(verdict->verdict), TEXT(level),
+		     TEXT(verdict->reason), TEXT(verdict->trial->id), TEXT(case_key)));
 }

@@ -15,7 +15,7 @@ struct replay_record {
 /* Outside a transaction this commits at once, so an interrupted run keeps what it has done. */
 void store_put_replay(struct store *store, const struct replay_record *replay);
 
-/* Call between store_begin() and store_settle(). */
+/* Call between store_begin() and store_settle(). "inconclusive" never replaces an answer. */
 void store_put_verdict(struct store *store, const char *failure_id, const char *case_key,
 		       const char *level, const struct verdict *verdict);
 

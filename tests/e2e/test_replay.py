@@ -28,6 +28,12 @@ class RealCudnn(Case):
                     "untyped": ("inconclusive", "unknown", None, None)}
         self.assertEqual(self.labels(), expected)
 
+        broken = self.write("worker", "#!/bin/sh\necho result.cudnn=0.0.0\n")
+        broken.chmod(0o755)
+        done = self.cutriage("replay", env={"CUTRIAGE_REPLAY": str(broken)})
+        self.assertEqual(done.stderr.count("warning: control experiment"), 2)
+        self.assertEqual(self.labels(), expected)
+
         self.index({name: "rerun\n" + text for name, text in files.items()})
         self.assertEqual(self.labels(), expected)
         self.index({"channels": conv_log("BAD_PARAM", channels=22)})
