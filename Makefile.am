@@ -90,7 +90,9 @@ cutriage_replay_LDADD = libcutriage.a $(CUDNN_LIBS)
 patternsdir = $(pkgdatadir)/patterns
 dist_patterns_DATA = $(PATTERNS)
 dist_doc_DATA = \
-	README.md
+	README.md \
+	docs/architecture.md docs/building.md docs/causes.md docs/commands.md docs/inputs.md \
+	docs/replay.md docs/rules.md docs/sql.md
 
 TESTS = tests/e2e/run
 if HAVE_CHECK
