@@ -85,10 +85,8 @@ bool report_line_read(struct report_line *report, struct matcher *matcher, const
 	if (!report->rule)
 		return false;
 	report->is_noise = matcher_first(matcher, RULE_NOISE, NULL, line->raw) != NULL;
-	if (report->is_noise || line->in_title) {
+	if (report->is_noise || line->in_title)
 		report->role = ROLE_MENTION;
-		report->is_exception = false;
-	}
 	return true;
 }
 

@@ -11,6 +11,7 @@
 enum {
 	STACK_GAP = 40,      /* between frames: IPython quotes a good deal of code */
 	SEQUEL_LENGTH = 100, /* a C++ stack and a convolution dump */
+	QUOTED_CODE = 8,     /* under a frame: Python 3.13 quotes whole statements */
 	ADJACENT = 3,
 	SILENCE = 2000 /* of other streams, after which a track is over */
 };
@@ -264,11 +265,11 @@ static void on_other_line(struct tracker *tracker, struct track *track, const st
 		end_track(tracker, track);
 }
 
-static bool is_report(struct tracker *tracker, const struct track *track, const struct line *line,
+static bool is_report(struct tracker *tracker, struct track *track, const struct line *line,
 		      struct report_line *report)
 {
-	bool after_frames =
-		track->state == STACK && draft_has_frames(&track->draft) && track->gap <= ADJACENT;
+	bool after_frames = track->state == STACK && draft_has_frames(&track->draft) &&
+			    track->gap <= QUOTED_CODE;
 
 	if (!report_line_read(report, tracker->matcher, line, after_frames))
 		return false;
@@ -281,10 +282,17 @@ static bool is_report(struct tracker *tracker, const struct track *track, const 
 	}
 	if (report->role != ROLE_MENTION)
 		return true;
+	if (!document_is_thread(tracker->document)) {
+		/* A traceback that ends in noise is noise, not a traceback without an end. */
+		bool ends_traceback = track->state == STACK && report->is_exception;
+
+		track->excused |= ends_traceback;
+		return ends_traceback;
+	}
 	/* Hints under an error repeat its status; they must not cut its dump short. */
 	bool repeats = track->state == SEQUEL && track->draft.failure->status &&
 		       span_equals(report->status, track->draft.failure->status);
-	return document_is_thread(tracker->document) && !repeats;
+	return !repeats;
 }
 
 void tracker_feed(struct tracker *tracker, struct line *line)

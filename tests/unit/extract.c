@@ -31,10 +31,14 @@ static const char *const harmless[] = {
 	"E cuda_dnn.cc:9] Unable to register cuDNN factory: already registered\n",
 	"CUDA out of memory at step 4, skipping batch\n",
 	"Exception ignored in: <function f>\n" HEADING FRAME "OSError: closed\n",
-	"WARNING: fetch failed, retrying\n" HEADING FRAME "OSError: a\n"
+	"WARNING: fetch failed, retrying:\n" HEADING FRAME "OSError: a\n"
 	"During handling of the above exception, another exception occurred:\n" HEADING FRAME
 	"ValueError: b\n",
 	"Stack (most recent call last):\n" FRAME "epoch 2\n",
+	HEADING FRAME "OSError: [Errno 16] Device or resource busy: '.nfs01'\n",
+	"W0102 03:04:05.1 7 compile.py:9] " HEADING
+	"W0102 03:04:05.2 7 compile.py:9]   File \"a.py\", line 1, in f\n"
+	"W0102 03:04:05.3 7 compile.py:9] RuntimeError: cannot trace\n",
 	"validation error: 0.25\nErrors: 0\n",
 };
 
@@ -51,6 +55,7 @@ static const struct {
 	{"ValueError: first\nKeyError: 'second'\n", 1},
 	{"ValueError: first\n" INTERNAL, 2},
 	{"srun: error: n1: task 0: Exited with exit code 1\nValueError: real\n", 2},
+	{"WARNING: retrying (5 of 5)\n" HEADING FRAME "OSError: gave up\n", 5},
 	{"x.ChildFailedError: \n", 1},
 	{"1%\r2%\r3%\nValueError: after a progress bar\n", 2},
 	{"KeyboardInterrupt\nBrokenPipeError: [Errno 32] Broken pipe\n", 1},
