@@ -19,14 +19,9 @@ int error_set(struct error *error, const char *format, ...)
 
 void notify(const char *format, ...)
 {
-	struct strbuf raw = {0}, safe = {0};
 	va_list args;
 
 	va_start(args, format);
-	strbuf_vaddf(&raw, format, args);
+	text_print_line(stderr, "cutriage: ", format, args);
 	va_end(args);
-	text_add_printable(&safe, strbuf_span(&raw));
-	fprintf(stderr, "cutriage: %s\n", strbuf_text(&safe));
-	strbuf_release(&raw);
-	strbuf_release(&safe);
 }

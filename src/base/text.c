@@ -196,6 +196,17 @@ char *text_printable_copy(struct arena *arena, const char *text)
 	return copy;
 }
 
+void text_print_line(FILE *out, const char *prefix, const char *format, va_list args)
+{
+	struct strbuf raw = {0}, safe = {0};
+
+	strbuf_vaddf(&raw, format, args);
+	text_add_printable(&safe, strbuf_span(&raw));
+	fprintf(out, "%s%s\n", prefix, strbuf_text(&safe));
+	strbuf_release(&raw);
+	strbuf_release(&safe);
+}
+
 /* wcwidth() would tie the layout to the locale, which is often "C" on a cluster. */
 static size_t code_width(uint32_t code)
 {

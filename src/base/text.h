@@ -2,6 +2,8 @@
 #ifndef CUTRIAGE_BASE_TEXT_H
 #define CUTRIAGE_BASE_TEXT_H
 
+#include <stdio.h>
+
 #include "base/arena.h"
 #include "base/strbuf.h"
 
@@ -24,6 +26,10 @@ char *text_clean_copy(struct arena *arena, struct span text);
 /* Adds `text` as one line, with control characters and invalid bytes spelled as \xNN. */
 void text_add_printable(struct strbuf *out, struct span text);
 char *text_printable_copy(struct arena *arena, const char *text);
+
+/* Prints `prefix` and the formatted text as one printable line. */
+void text_print_line(FILE *out, const char *prefix, const char *format, va_list args)
+	PRINTF_LIKE(3, 0);
 
 /* The terminal columns that printable text takes. */
 size_t text_width(struct span text);

@@ -15,16 +15,11 @@ enum {
 
 void terminal_line(const char *format, ...)
 {
-	struct strbuf raw = {0}, safe = {0};
 	va_list args;
 
 	va_start(args, format);
-	strbuf_vaddf(&raw, format, args);
+	text_print_line(stdout, "", format, args);
 	va_end(args);
-	text_add_printable(&safe, strbuf_span(&raw));
-	puts(strbuf_text(&safe));
-	strbuf_release(&raw);
-	strbuf_release(&safe);
 }
 
 static void fitted_line(struct arena *arena, const char *text)
