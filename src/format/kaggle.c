@@ -75,9 +75,10 @@ static void add_posts(struct reader *reader)
 	const struct json *opening = messages ? messages->children : NULL;
 	struct span question = json_text(reader->record, "content");
 
-	/* Some dumps list only the replies there. */
-	if (find_post(comments, json_text(opening, "id")) ||
-	    (question.n && !same_filled(question, json_text(opening, "content"))))
+	/* Some dumps list only the replies there. The comments tell; failing those, the text. */
+	if (comments && comments->children
+		    ? find_post(comments, json_text(opening, "id")) != NULL
+		    : question.n && !same_filled(question, json_text(opening, "content")))
 		opening = NULL;
 	add_post(reader, reader->record, opening);
 	add_comments(reader, comments, messages);

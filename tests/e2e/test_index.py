@@ -70,9 +70,12 @@ class Inputs(Case):
         page = f"<p>Help</p>\n<pre><code>{html.escape(cudnn_log())}</code></pre>"
         dump = {**thread(5, page), "raw_markdown_by_id": {"50": cudnn_log()},
                 "messages": [{"id": "50", "content": page, "rawMarkdown": cudnn_log()}]}
-        self.index({"a": json.dumps(dump), "b": json.dumps(thread(6, page))})
+        edited = {**thread(7, page + "<p>Edit: still.</p>", ("bob", "Odd.")),
+                  "messages": dump["messages"]}
+        self.index({"a": json.dumps(dump), "b": json.dumps(thread(6, page)),
+                    "c": json.dumps(edited)})
         self.assertEqual(self.rows("SELECT occurrences, operation FROM failures"),
-                         [(1, "conv")] * 2)
+                         [(1, "conv")] * 3)
 
     def test_exclusions(self):
         self.index({"a.log": LOG, "b.ckpt": LOG, "old/c.log": LOG, "sub/d.log": LOG,
