@@ -24,7 +24,8 @@ class Corpus(Case):
         for label in (label for label in labels if label["id"] in found):
             with self.subTest(thread=label["id"]):
                 url, status, cause, confidence = found[label["id"]]
-                self.assertEqual((url, status), (label["source"], label["status"]))
+                self.assertEqual(status, label["status"])
+                self.assertEqual(url, label["source"] if "://" in label["source"] else None)
                 if confidence == "confirmed":
                     self.assertIn(cause, label["causes"])
                     confirmed += 1
