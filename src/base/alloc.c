@@ -2,7 +2,6 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 void *must_have(void *pointer)
 {
@@ -16,11 +15,6 @@ void *must_have(void *pointer)
 void *xcalloc(size_t count, size_t size)
 {
 	return must_have(calloc(count ? count : 1, size ? size : 1));
-}
-
-char *xstrdup(const char *text)
-{
-	return must_have(strdup(text));
 }
 
 void *alloc_grow(void *array, size_t needed, size_t *alloc, size_t size)

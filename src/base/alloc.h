@@ -15,7 +15,6 @@
 void *must_have(void *pointer) __attribute__((returns_nonnull));
 
 void *xcalloc(size_t count, size_t size) __attribute__((returns_nonnull));
-char *xstrdup(const char *text) __attribute__((returns_nonnull));
 void *alloc_grow(void *array, size_t needed, size_t *alloc, size_t size)
 	__attribute__((returns_nonnull));
 

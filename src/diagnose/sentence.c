@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "extract/line.h"
+
 enum {
 	LINE_LIMIT = 4096
 };
@@ -78,7 +80,7 @@ static bool is_machine_output(struct reader *reader, struct span line)
 static void read_line(struct reader *reader, struct span line)
 {
 	line = span_clip(span_trim(line), LINE_LIMIT);
-	if (span_starts_with(line, "```") && span_count(line, '`') == 3) {
+	if (line_is_fence(line)) {
 		reader->in_code = !reader->in_code;
 		return;
 	}

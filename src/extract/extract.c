@@ -57,8 +57,7 @@ static void read_line(struct extractor *extractor, struct span text)
 		if (matcher_try(matcher, rule, line->text))
 			document_add_clue(document, clue, line->text);
 	}
-	if (document_is_thread(document) && span_starts_with(span_trim(line->text), "```") &&
-	    span_count(line->text, '`') == 3)
+	if (document_is_thread(document) && line_is_fence(line->text))
 		return;
 	tracker_feed(&extractor->tracker, line);
 }

@@ -32,3 +32,8 @@ void line_undecorate(struct line *line, struct matcher *matcher)
 		line->text = span_between(span_end(matcher_whole(matcher)), span_end(line->text));
 	}
 }
+
+bool line_is_fence(struct span text)
+{
+	return span_starts_with(span_trim(text), "```") && span_count(text, '`') == 3;
+}

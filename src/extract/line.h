@@ -18,4 +18,7 @@ struct line {
 /* Peels the prefixes, however nested, off `raw` and fills in `text` and what follows it above. */
 void line_undecorate(struct line *line, struct matcher *matcher);
 
+/* True for a Markdown fence, which opens or closes a block of code in a post. */
+bool line_is_fence(struct span text);
+
 #endif

@@ -265,40 +265,48 @@ static void on_other_line(struct tracker *tracker, struct track *track, const st
 		end_track(tracker, track);
 }
 
-static bool is_report(struct tracker *tracker, struct track *track, const struct line *line,
-		      struct report_line *report)
+static bool mention_counts(const struct tracker *tracker, const struct track *track,
+			   const struct report_line *report)
+{
+	/* Hints under an error repeat its status; they must not cut its dump short. */
+	bool repeats = track->state == SEQUEL && track->draft.failure->status &&
+		       span_equals(report->status, track->draft.failure->status);
+
+	return document_is_thread(tracker->document) && !repeats;
+}
+
+/* A line that is neither a heading nor a frame. */
+static void on_text(struct tracker *tracker, struct track *track, const struct line *line)
 {
 	bool after_frames = track->state == STACK && draft_has_frames(&track->draft) &&
 			    track->gap <= QUOTED_CODE;
+	struct report_line report;
 
-	if (!report_line_read(report, tracker->matcher, line, after_frames))
-		return false;
-	if (!report->is_noise && rule_get(report->rule, "explains")) {
-		struct clue clue = {.rule = report->rule,
+	if (!report_line_read(&report, tracker->matcher, line, after_frames)) {
+		on_other_line(tracker, track, line);
+		return;
+	}
+	if (!report.is_noise && rule_get(report.rule, "explains")) {
+		struct clue clue = {.rule = report.rule,
 				    .line = line->number,
 				    .rank = line->rank,
 				    .post = line->post};
 		document_add_clue(tracker->document, clue, line->text);
 	}
-	if (report->role != ROLE_MENTION)
-		return true;
-	if (!document_is_thread(tracker->document)) {
+	if (report.role != ROLE_MENTION || mention_counts(tracker, track, &report)) {
+		on_report(tracker, track, line, &report);
+	} else if (track->state == STACK && report.is_exception) {
 		/* A traceback that ends in noise is noise, not a traceback without an end. */
-		bool ends_traceback = track->state == STACK && report->is_exception;
-
-		track->excused |= ends_traceback;
-		return ends_traceback;
+		track->excused = true;
+		on_report(tracker, track, line, &report);
+	} else {
+		on_other_line(tracker, track, line);
 	}
-	/* Hints under an error repeat its status; they must not cut its dump short. */
-	bool repeats = track->state == SEQUEL && track->draft.failure->status &&
-		       span_equals(report->status, track->draft.failure->status);
-	return !repeats;
 }
 
 void tracker_feed(struct tracker *tracker, struct line *line)
 {
 	struct matcher *matcher = tracker->matcher;
-	struct report_line report;
 	const struct rule *rule;
 
 	tracker->clock++;
@@ -312,10 +320,8 @@ void tracker_feed(struct tracker *tracker, struct line *line)
 		on_heading(tracker, track, line, rule);
 	else if ((rule = matcher_first(matcher, RULE_FRAME, state, line->text)))
 		on_frame(tracker, track, line, rule);
-	else if (is_report(tracker, track, line, &report))
-		on_report(tracker, track, line, &report);
 	else
-		on_other_line(tracker, track, line);
+		on_text(tracker, track, line);
 	if (track->state == IDLE)
 		close_track(tracker, tracker->open_count - 1);
 }

@@ -9,13 +9,11 @@
 
 static const char *const directions[] = {"forward", "backward-data", "backward-filter"};
 
-static void warn_of_trouble(const struct replay_record *replay)
+/* A crash, a time-out or an error is no answer, and is tried again on the next run. */
+static bool is_answer(const char *outcome)
 {
-	if (same_text(replay->outcome, "error") || same_text(replay->outcome, "crash") ||
-	    same_text(replay->outcome, "timeout"))
-		notify("warning: %s experiment on '%s': %s: %s", replay->experiment,
-		       replay->case_key, replay->status ? replay->status : replay->outcome,
-		       replay->detail ? replay->detail : "no detail");
+	return same_text(outcome, "accepted") || same_text(outcome, "rejected") ||
+	       same_text(outcome, "unsupported");
 }
 
 /* `direction` is NULL for the legacy API, whose descriptors serve all three. */
@@ -34,17 +32,19 @@ static struct trial attempt(struct replay_run *run, const char *experiment, cons
 			     replay.api, direction);
 
 	replay.id = arena_copy(arena, span_of(id.hex));
-	const struct rows *known = store_select(
-		run->store, arena,
-		"SELECT outcome FROM replays WHERE id = ? AND outcome IN ('accepted', 'rejected', 'unsupported')",
-		BIND(TEXT(replay.id)));
-	if (known->count) {
+	const struct rows *known =
+		store_select(run->store, arena, "SELECT outcome FROM replays WHERE id = ?",
+			     BIND(TEXT(replay.id)));
+	if (known->count && is_answer(row_text(known->at, "outcome"))) {
 		replay.outcome = row_text(known->at, "outcome");
 	} else {
 		worker_run(run->worker, &replay, rule_get(run->gpu, "device"));
 		store_put_replay(run->store, &replay);
 		run->ran++;
-		warn_of_trouble(&replay);
+		if (!is_answer(replay.outcome))
+			notify("warning: %s experiment on '%s': %s: %s", experiment, case_key,
+			       replay.status ? replay.status : replay.outcome,
+			       replay.detail ? replay.detail : "no detail");
 	}
 	return (struct trial){replay.id, experiment, replay.api, replay.outcome};
 }
