@@ -18,13 +18,19 @@ static struct cell cell_at(const struct rows *rows, size_t line, size_t column)
 		    : (struct cell){rows->columns[column], false};
 }
 
+static const char *shown_at(struct arena *arena, const struct rows *rows, size_t line,
+			    size_t column)
+{
+	return text_printable_copy(arena, cell_at(rows, line, column).text);
+}
+
 static void print_table(struct arena *arena, const struct rows *rows, bool with_heading)
 {
 	size_t *widths = arena_alloc(arena, rows->column_count * sizeof(size_t));
 
 	for (size_t line = 0; line <= rows->count; line++) {
 		for (size_t column = 0; column < rows->column_count; column++) {
-			size_t width = text_width(span_of(cell_at(rows, line, column).text));
+			size_t width = text_width(span_of(shown_at(arena, rows, line, column)));
 
 			if (width > widths[column] && width <= WIDEST_PADDING)
 				widths[column] = width;
@@ -32,8 +38,7 @@ static void print_table(struct arena *arena, const struct rows *rows, bool with_
 	}
 	for (size_t line = !with_heading; line <= rows->count; line++) {
 		for (size_t column = 0; column < rows->column_count; column++) {
-			const char *text =
-				text_printable_copy(arena, cell_at(rows, line, column).text);
+			const char *text = shown_at(arena, rows, line, column);
 			size_t width = text_width(span_of(text)), room = widths[column];
 
 			if (column + 1 == rows->column_count)

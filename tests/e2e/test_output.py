@@ -76,6 +76,10 @@ class Query(Case):
         self.assertEqual(self.cutriage("query", sql).stdout,
                          'n   s      no  f\n-1  a,"b"      =1+1\n')
 
+    def test_a_table_is_aligned_on_what_is_shown(self):
+        self.assertEqual(self.cutriage("query", "SELECT char(10) AS a, 1 AS b").stdout,
+                         "a     b\n\\x0a  1\n")
+
     def test_results_of_any_length_are_whole(self):
         for count in (0, 10000, 10001):
             sql = ("WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n"
