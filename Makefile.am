@@ -28,14 +28,15 @@ libcutriage_a_SOURCES = \
 	src/base/conv.h src/base/error.c src/base/error.h src/base/id.c src/base/id.h \
 	src/base/interrupt.c src/base/interrupt.h src/base/span.c src/base/span.h \
 	src/base/strbuf.c src/base/strbuf.h src/base/text.c src/base/text.h src/base/timestamp.c \
-	src/base/timestamp.h src/base/version.c src/base/version.h
+	src/base/bits.h src/base/lanes.h src/base/timestamp.h src/base/version.c src/base/version.h
 libcutriage_a_SOURCES += \
 	src/rules/check.c src/rules/check.h src/rules/compile.c src/rules/compile.h \
 	src/rules/facts.c src/rules/facts.h src/rules/kinds.c src/rules/kinds.h \
-	src/rules/literals.c src/rules/literals.h src/rules/matcher.c src/rules/matcher.h \
+	src/rules/literal.c src/rules/literal.h src/rules/needs.c src/rules/needs.h src/rules/matcher.c src/rules/matcher.h \
 	src/rules/parse.c src/rules/parse.h src/rules/prefilter.c src/rules/prefilter.h \
 	src/rules/prior.c src/rules/prior.h src/rules/rule.c src/rules/rule.h src/rules/ruleset.c \
 	src/rules/ruleset.h src/rules/search.h src/rules/search_portable.c src/rules/shipped.h \
+	src/rules/sieve.c src/rules/sieve.h src/rules/syntax.c src/rules/syntax.h \
 	src/rules/table.c src/rules/table.h
 libcutriage_a_SOURCES += \
 	src/source/bytes.c src/source/bytes.h src/source/codec.c src/source/codec.h \
@@ -58,6 +59,7 @@ libcutriage_a_SOURCES += \
 	src/extract/draft.h src/extract/echo.c src/extract/echo.h src/extract/environment.c \
 	src/extract/environment.h src/extract/extract.c src/extract/extract.h \
 	src/extract/failure.c src/extract/failure.h src/extract/line.c src/extract/line.h \
+	src/extract/glance.c src/extract/glance.h \
 	src/extract/place.c src/extract/place.h src/extract/preamble.c src/extract/preamble.h \
 	src/extract/primary.c src/extract/primary.h src/extract/report_line.c \
 	src/extract/report_line.h src/extract/secret.c src/extract/secret.h src/extract/tracker.c \

@@ -1,7 +1,5 @@
 #include "base/id.h"
 
-#include <inttypes.h>
-#include <stdio.h>
 #include <xxhash.h>
 
 uint64_t hash_add(uint64_t hash, struct span text)
@@ -11,11 +9,12 @@ uint64_t hash_add(uint64_t hash, struct span text)
 
 struct id id_of(const char *const *parts, size_t count)
 {
-	struct id id;
+	struct id id = {{0}};
 	uint64_t hash = 0;
 
 	for (size_t i = 0; i < count; i++)
 		hash = hash_add(hash, span_of(parts[i]));
-	snprintf(id.hex, sizeof(id.hex), "%016" PRIx64, hash);
+	for (size_t i = sizeof(id.hex) - 1; i--; hash >>= 4)
+		id.hex[i] = "0123456789abcdef"[hash & 0xf];
 	return id;
 }

@@ -3,18 +3,7 @@
 #include <ctype.h>
 #include <string.h>
 
-enum {
-	LINE_STEP = 256
-};
-
-struct span span_trim(struct span span)
-{
-	while (span.n && isspace((unsigned char)span.p[0]))
-		span = span_skip(span, 1);
-	while (span.n && isspace((unsigned char)span.p[span.n - 1]))
-		span.n--;
-	return span;
-}
+#include "base/lanes.h"
 
 struct span span_clip(struct span span, size_t limit)
 {
@@ -39,7 +28,7 @@ bool span_next_word(struct span *rest, struct span *word)
 {
 	*word = *rest = span_trim(*rest);
 	word->n = 0;
-	while (word->n < rest->n && !isspace((unsigned char)rest->p[word->n]))
+	while (word->n < rest->n && !is_space(rest->p[word->n]))
 		word->n++;
 	*rest = span_skip(*rest, word->n);
 	return word->n > 0;
@@ -53,17 +42,6 @@ bool span_has_word(struct span words, struct span word)
 		if (span_same(next, word))
 			return true;
 	return false;
-}
-
-bool span_equals(struct span span, const char *text)
-{
-	return span.n == strlen(text) && span_starts_with(span, text);
-}
-
-bool span_starts_with(struct span span, const char *text)
-{
-	size_t length = strlen(text);
-	return span.p && span.n >= length && memcmp(span.p, text, length) == 0;
 }
 
 bool span_ends_with(struct span span, const char *text)
@@ -83,50 +61,45 @@ struct span span_find(struct span span, const char *text)
 	return found ? span_between(found, span_end(span)) : SPAN_NONE;
 }
 
-struct span span_or(struct span first, struct span second)
-{
-	return first.n ? first : second;
-}
-
 size_t span_count(struct span span, char byte)
 {
-	typedef unsigned char bytes __attribute__((vector_size(16)));
 	size_t count = 0, at = 0;
 
-	/* Every line of every log is counted here. A lane holds up to 255. */
-	while (at + sizeof(bytes) <= span.n) {
-		bytes lanes = {0}, part;
+	while (at + LANES <= span.n) {
+		lanes counts = {0};
 
-		for (size_t i = 0; i < UINT8_MAX && at + sizeof(part) <= span.n;
-		     i++, at += sizeof(part)) {
-			memcpy(&part, span.p + at, sizeof(part));
-			lanes -= (bytes)(part == (unsigned char)byte);
-		}
-		for (size_t i = 0; i < sizeof(lanes); i++)
-			count += lanes[i];
+		for (size_t i = 0; i < INT8_MAX && at + LANES <= span.n; i++, at += LANES)
+			counts -= lanes_at(span.p + at) == (signed char)byte;
+		for (size_t i = 0; i < LANES; i++)
+			count += (unsigned char)counts[i];
 	}
 	for (; at < span.n; at++)
 		count += span.p[at] == byte;
 	return count;
 }
 
+static unsigned line_ends_at(const char *place)
+{
+	return lanes_mask((lanes_at(place) == '\n') | (lanes_at(place) == '\r'));
+}
+
 struct span span_line_around(struct span text, const char *place)
 {
-	const char *start = place, *end = NULL;
+	const char *start = place, *end = place;
+	unsigned found = 0;
 
+	while (start - text.p >= LANES && !(found = line_ends_at(start - LANES)))
+		start -= LANES;
+	if (found)
+		start -= LANES - 1 - lanes_last(found);
 	while (start > text.p && start[-1] != '\n' && start[-1] != '\r')
 		start--;
-	/* In steps, since the next LF may lie beyond thousands of CRs. */
-	while (!end && place < span_end(text)) {
-		size_t step = (size_t)(span_end(text) - place);
-
-		step = step < LINE_STEP ? step : LINE_STEP;
-		const char *lf = memchr(place, '\n', step);
-		end = memchr(place, '\r', lf ? (size_t)(lf - place) : step);
-		end = end ? end : lf;
-		place += step;
-	}
-	return span_between(start, end ? end : span_end(text));
+	for (; span_end(text) - end >= LANES; end += LANES)
+		if ((found = line_ends_at(end)))
+			return span_between(start, end + lanes_first(found));
+	while (end < span_end(text) && *end != '\n' && *end != '\r')
+		end++;
+	return span_between(start, end);
 }
 
 bool span_to_int(struct span span, int64_t *value)

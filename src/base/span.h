@@ -41,7 +41,20 @@ static inline struct span span_skip(struct span span, size_t count)
 	return (struct span){span.p + count, span.n - count};
 }
 
-struct span span_trim(struct span span);
+/* White space as the C locale has it. */
+static inline bool is_space(char byte)
+{
+	return byte == ' ' || (byte >= '\t' && byte <= '\r');
+}
+
+static inline struct span span_trim(struct span span)
+{
+	while (span.n && is_space(*span.p))
+		span = span_skip(span, 1);
+	while (span.n && is_space(span.p[span.n - 1]))
+		span.n--;
+	return span;
+}
 
 /* At most `limit` bytes, never ending inside a UTF-8 character. */
 struct span span_clip(struct span span, size_t limit);
@@ -53,8 +66,17 @@ bool span_split(struct span *rest, char separator, struct span *piece);
 bool span_next_word(struct span *rest, struct span *word);
 bool span_has_word(struct span words, struct span word);
 
-bool span_equals(struct span span, const char *text);
-bool span_starts_with(struct span span, const char *text);
+static inline bool span_starts_with(struct span span, const char *text)
+{
+	size_t length = strlen(text);
+	return span.p && span.n >= length && memcmp(span.p, text, length) == 0;
+}
+
+static inline bool span_equals(struct span span, const char *text)
+{
+	return span.n == strlen(text) && span_starts_with(span, text);
+}
+
 bool span_ends_with(struct span span, const char *text);
 bool span_equals_nocase(struct span span, const char *text);
 
@@ -68,7 +90,11 @@ bool span_same(struct span a, struct span b);
 struct span span_find(struct span span, const char *text);
 
 /* The first, unless it is empty. */
-struct span span_or(struct span first, struct span second);
+static inline struct span span_or(struct span first, struct span second)
+{
+	return first.n ? first : second;
+}
+
 size_t span_count(struct span span, char byte);
 
 /* The line of `text` in which `place` lies, without the CR or LF on either side. */

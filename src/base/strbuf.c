@@ -4,6 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum {
+	USUAL_LENGTH = 80
+};
+
 void strbuf_release(struct strbuf *sb)
 {
 	free(sb->buf);
@@ -58,10 +62,27 @@ void strbuf_addch(struct strbuf *sb, char byte)
 
 void strbuf_vaddf(struct strbuf *sb, const char *format, va_list args)
 {
-	char *text = NULL;
+	va_list again;
 
-	strbuf_addstr(sb, must_have(vasprintf(&text, format, args) < 0 ? NULL : text));
-	free(text);
+	va_copy(again, args);
+	char *room = strbuf_grow(sb, USUAL_LENGTH);
+	int length = vsnprintf(room, sb->alloc - sb->len, format, args);
+
+	must_have(length < 0 ? NULL : room);
+	if ((size_t)length >= sb->alloc - sb->len)
+		vsnprintf(strbuf_grow(sb, (size_t)length), (size_t)length + 1, format, again);
+	va_end(again);
+	strbuf_setlen(sb, sb->len + (size_t)length);
+}
+
+void strbuf_addnumber(struct strbuf *sb, uint64_t number)
+{
+	char digits[20], *at = digits + sizeof(digits);
+
+	do
+		*--at = (char)('0' + number % 10);
+	while (number /= 10);
+	strbuf_add(sb, span_between(at, digits + sizeof(digits)));
 }
 
 void strbuf_addf(struct strbuf *sb, const char *format, ...)

@@ -26,6 +26,9 @@ void strbuf_shift(struct strbuf *sb, size_t count);
 void strbuf_add(struct strbuf *sb, struct span text);
 void strbuf_addstr(struct strbuf *sb, const char *text);
 void strbuf_addch(struct strbuf *sb, char byte);
+void strbuf_addnumber(struct strbuf *sb, uint64_t number);
+
+/* No argument may point into the buffer. */
 void strbuf_addf(struct strbuf *sb, const char *format, ...) PRINTF_LIKE(2, 3);
 void strbuf_vaddf(struct strbuf *sb, const char *format, va_list args) PRINTF_LIKE(2, 0);
 

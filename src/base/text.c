@@ -1,7 +1,8 @@
 #include "base/text.h"
 
-#include <endian.h>
 #include <string.h>
+
+#include "base/lanes.h"
 
 enum {
 	ESC = 0x1b,
@@ -124,28 +125,24 @@ static bool is_plain_ascii(unsigned char byte)
 	return byte >= 0x20 ? byte < 0x7f : byte == '\n' || byte == '\r' || byte == '\t';
 }
 
-static size_t first_set_byte(uint64_t bytes)
+static lanes is_odd_at(const char *place)
 {
-	return (size_t)__builtin_ctzll(le64toh(bytes)) / 8;
+	lanes part = lanes_at(place);
+
+	return ((part < 0x20) | (part == 0x7f)) &
+	       ~((part == '\n') | (part == '\r') | (part == '\t'));
 }
 
-/* Nearly all of a log is printable ASCII, so that is passed a vector at a time. */
 static size_t plain_ascii_length(struct span text)
 {
-	typedef signed char bytes __attribute__((vector_size(16)));
 	size_t at = 0;
 
-	for (; at + sizeof(bytes) <= text.n; at += sizeof(bytes)) {
-		uint64_t halves[2];
-		bytes part;
+	for (; at + 2 * (size_t)LANES <= text.n; at += 2 * (size_t)LANES) {
+		unsigned odd = lanes_mask(is_odd_at(text.p + at)) |
+			       lanes_mask(is_odd_at(text.p + at + LANES)) << LANES;
 
-		memcpy(&part, text.p + at, sizeof(part));
-		part = ((part < 0x20) | (part == 0x7f)) & (part != '\n') & (part != '\r') &
-		       (part != '\t');
-		memcpy(halves, &part, sizeof(part));
-		if (halves[0] | halves[1])
-			return at + (halves[0] ? first_set_byte(halves[0])
-					       : 8 + first_set_byte(halves[1]));
+		if (odd)
+			return at + lanes_first(odd);
 	}
 	while (at < text.n && is_plain_ascii((unsigned char)text.p[at]))
 		at++;

@@ -101,13 +101,8 @@ static enum exit_status run(const struct invocation *call)
 	if (!option_number(call, "jobs", THREAD_LIMIT, &request.threads) ||
 	    !read_shard(call, &request.walk.shard) || !check_path_fields(call))
 		return EXIT_USAGE;
-	/* An operand that is no root is a pipe, which may bring any amount. */
 	if (find_files(call, &request.walk, &error) ||
-	    !(request.rules = ruleset_load(option_value(call, "patterns"),
-					   request.walk.root_count < (size_t)call->operand_count
-						   ? PREFILTER_BULK
-						   : index_prefilter_for(&request.walk),
-					   &error)))
+	    !(request.rules = ruleset_load(option_value(call, "patterns"), PREFILTER_LAZY, &error)))
 		status = fail_with(&error);
 	else
 		status = with_database(call, STORE_CREATE, index_files, &request);

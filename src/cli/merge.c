@@ -106,7 +106,7 @@ static enum exit_status run(const struct invocation *call)
 {
 	struct error error;
 	struct ruleset *rules =
-		ruleset_load(option_value(call, "patterns"), PREFILTER_BULK, &error);
+		ruleset_load(option_value(call, "patterns"), PREFILTER_LAZY, &error);
 	/* A mistyped name must not leave an empty database behind. */
 	enum exit_status status = !rules || open_each(call, NULL, &error)
 					  ? fail_with(&error)

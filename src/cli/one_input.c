@@ -9,8 +9,7 @@ static int read_walk(struct one_input *input, const struct invocation *call,
 
 	if (walk->count && walk->entries[0].problem)
 		return error_set(error, "%s: %s", walk->entries[0].path, walk->entries[0].problem);
-	input->rules =
-		ruleset_load(option_value(call, "patterns"), index_prefilter_for(walk), error);
+	input->rules = ruleset_load(option_value(call, "patterns"), PREFILTER_LAZY, error);
 	if (!input->rules)
 		return -1;
 	store_open_memory(&input->store);

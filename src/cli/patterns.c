@@ -35,7 +35,7 @@ static enum exit_status check_rules(const struct invocation *call)
 {
 	struct error error;
 	struct ruleset *rules =
-		ruleset_load(option_value(call, "patterns"), PREFILTER_BULK, &error);
+		ruleset_load(option_value(call, "patterns"), PREFILTER_EAGER, &error);
 	if (!rules)
 		return fail_with(&error);
 	note_slow_rules(rules);

@@ -191,7 +191,7 @@ static enum exit_status run(const struct invocation *call)
 	if (read_options(call, &request) != EXIT_DONE)
 		return EXIT_USAGE;
 	struct ruleset *rules =
-		ruleset_load(option_value(call, "patterns"), PREFILTER_ONCE, &error);
+		ruleset_load(option_value(call, "patterns"), PREFILTER_LAZY, &error);
 	if (!rules)
 		return fail_with(&error);
 	request.rules = rules;

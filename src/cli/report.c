@@ -47,7 +47,7 @@ static enum exit_status run(const struct invocation *call)
 	if (!filters_check(call))
 		return EXIT_USAGE;
 	if (option_value(call, "redact") &&
-	    !(request.rules = ruleset_load(option_value(call, "patterns"), PREFILTER_ONCE, &error)))
+	    !(request.rules = ruleset_load(option_value(call, "patterns"), PREFILTER_LAZY, &error)))
 		return fail_with(&error);
 
 	enum exit_status status = with_database(call, STORE_READ, report, &request);

@@ -61,15 +61,14 @@ static void read_clause(struct reader *reader, struct span words)
 	struct arena *arena = reader->facts->arena;
 	struct clause clause = reader->next;
 
-	for_each_rule (rule, matcher->rules, RULE_TOPIC) {
+	for_each_admitted_rule (rule, matcher, RULE_TOPIC) {
 		/* Conditions cost less than a match, but a trace tells of the match first. */
-		if (!sieve_admits(matcher->sieves[FILTER_PROSE], rule) ||
-		    (rule->is_conditional && !matcher->observer && !applies(reader, rule)))
+		if (!matcher->observer && !applies(reader, rule))
 			continue;
-		if (matcher_run(matcher, rule, words) && applies(reader, rule))
+		if (matcher_try(matcher, rule, words) && applies(reader, rule))
 			add_topic(&clause, rule, arena);
 	}
-	for_each_rule (rule, matcher->rules, RULE_CUE)
+	for_each_admitted_rule (rule, matcher, RULE_CUE)
 		if (!clause.is_code && matcher_try(matcher, rule, words))
 			clause.cues |= cue_of(rule);
 	if (clause.cues || clause.topic_count)
@@ -84,11 +83,14 @@ static void read_sentence(struct reader *reader, struct span text)
 	sieve_select(sieve, text);
 	strbuf_clear(&reader->own_words);
 	strbuf_add(&reader->own_words, text);
-	for_each_rule (rule, matcher->rules, RULE_STOCK)
+	for_each_admitted_rule (rule, matcher, RULE_STOCK)
 		if (matcher_try(matcher, rule, text))
 			matcher_replace(matcher, rule, &reader->own_words, " ");
-	if (!span_same(text, strbuf_span(&reader->own_words)))
-		sieve_admit_all(sieve);
+	bool is_changed = !span_same(text, strbuf_span(&reader->own_words));
+	if (is_changed) {
+		matcher_swap_sieve(matcher, FILTER_PROSE, &matcher->spares[FILTER_PROSE]);
+		matcher_focus(matcher, FILTER_PROSE, strbuf_span(&reader->own_words));
+	}
 	reader->next.sentence = text;
 
 	for (struct span rest = strbuf_span(&reader->own_words); rest.n;) {
@@ -100,6 +102,8 @@ static void read_sentence(struct reader *reader, struct span text)
 		read_clause(reader, span_trim(span_between(rest.p, gap.p)));
 		rest = span_between(span_end(gap), span_end(rest));
 	}
+	if (is_changed)
+		matcher_swap_sieve(matcher, FILTER_PROSE, &matcher->spares[FILTER_PROSE]);
 }
 
 static size_t sentence_length(struct span text)
@@ -119,7 +123,7 @@ static size_t sentence_length(struct span text)
 
 static bool is_machine_output(struct matcher *matcher, struct span line)
 {
-	for_each_rule (rule, matcher->rules, RULE_STOCK)
+	for_each_admitted_rule (rule, matcher, RULE_STOCK)
 		if (matcher_try(matcher, rule, line) && matcher_whole(matcher).n == line.n)
 			return true;
 	return false;

@@ -13,24 +13,22 @@ static void read_parts(struct conv_parts *parts, const struct matcher *matcher,
 	}
 }
 
-static bool is_first_of_dump(const struct ruleset *rules, const struct rule *wanted)
-{
-	for_each_rule (rule, rules, RULE_CONV)
-		if (same_text(rule->dump, wanted->dump))
-			return rule == wanted;
-	return false;
-}
-
 static bool read_dump(struct failure *failure, struct matcher *matcher, struct span text,
-		      const char *dump)
+		      const struct rule *dump)
 {
 	struct conv_parts parts = {0};
 	struct strbuf assumed = {0};
 	struct conv conv;
+	bool found = false;
 
-	for_each_rule (rule, matcher->rules, RULE_CONV)
-		if (same_text(rule->dump, dump) && matcher_try(matcher, rule, text))
-			read_parts(&parts, matcher, rule);
+	for_each_admitted_rule (rule, matcher, RULE_CONV) {
+		if (rule->dump != dump || !matcher_try(matcher, rule, text))
+			continue;
+		read_parts(&parts, matcher, rule);
+		found = true;
+	}
+	if (!found)
+		return false;
 	if (parts.text[PART_DTYPE].n) {
 		const struct rule *type =
 			matcher_first(matcher, RULE_DTYPE, NULL, parts.text[PART_DTYPE]);
@@ -54,7 +52,6 @@ void conv_dump_read(struct failure *failure, struct matcher *matcher, struct spa
 	if (!sieve_admits_kind(matcher->sieves[FILTER_DUMP], RULE_CONV))
 		return;
 	for_each_rule (rule, matcher->rules, RULE_CONV)
-		if (is_first_of_dump(matcher->rules, rule) &&
-		    read_dump(failure, matcher, text, rule->dump))
+		if (rule->dump == rule && read_dump(failure, matcher, text, rule))
 			return;
 }

@@ -1,6 +1,5 @@
 #include "extract/draft.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 #include "extract/conv_dump.h"
@@ -116,8 +115,10 @@ static void add_excerpt_line(struct draft *draft, int64_t number, struct span te
 {
 	struct span shown = span_clip(text, EXCERPT_WIDTH);
 
-	strbuf_addf(&draft->excerpt, "%" PRId64 "\t%.*s%s\n", number, SPAN_ARG(shown),
-		    shown.n < text.n ? "..." : "");
+	strbuf_addnumber(&draft->excerpt, (uint64_t)number);
+	strbuf_addch(&draft->excerpt, '\t');
+	strbuf_add(&draft->excerpt, shown);
+	strbuf_addstr(&draft->excerpt, shown.n < text.n ? "...\n" : "\n");
 }
 
 void draft_add_lead_up(struct draft *draft, int64_t number, struct span text)

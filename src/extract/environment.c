@@ -113,7 +113,7 @@ static void apply_rules(struct environment *environment, struct document *docume
 {
 	struct strbuf joined = {0};
 
-	for_each_rule (rule, matcher->rules, RULE_ENVIRONMENT) {
+	for_each_admitted_rule (rule, matcher, RULE_ENVIRONMENT) {
 		if (!matcher_try(matcher, rule, line))
 			continue;
 		for (enum fact fact = 0; fact < FACT_COUNT; fact++)
@@ -139,13 +139,13 @@ static void read_waiting(struct environment *environment, struct document *docum
 
 	if (!rest.n)
 		return;
-	matcher_swap_sieve(matcher);
+	matcher_swap_sieve(matcher, FILTER_LINES, &matcher->spares[FILTER_LINES]);
 	sieve_scan(matcher->sieves[FILTER_LINES], rest);
 	while (span_split(&rest, '\n', &line)) {
 		sieve_select(matcher->sieves[FILTER_LINES], line);
 		apply_rules(environment, document, matcher, line);
 	}
-	matcher_swap_sieve(matcher);
+	matcher_swap_sieve(matcher, FILTER_LINES, &matcher->spares[FILTER_LINES]);
 	strbuf_clear(&environment->waiting);
 }
 
@@ -163,7 +163,7 @@ static void put_off(struct environment *environment, struct span line)
 /* A label decides how the next line is read, so that cannot wait. */
 static void find_label(struct environment *environment, struct matcher *matcher, struct span line)
 {
-	for_each_rule (rule, matcher->rules, RULE_ENVIRONMENT) {
+	for_each_admitted_rule (rule, matcher, RULE_ENVIRONMENT) {
 		if (!rule->has_label || !matcher_try(matcher, rule, line))
 			continue;
 		struct span label =

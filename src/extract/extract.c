@@ -11,9 +11,7 @@
 #include "extract/tracker.h"
 #include "format/identity.h"
 
-/* A long line is read in windows around what the prefilter found, to bound the patterns' work. */
 enum {
-	WINDOW = 8192,
 	WINDOW_LEAD = 1024,
 	TITLE_LIMIT = 200
 };
@@ -104,7 +102,7 @@ static void read_line(struct extractor *extractor, struct span text)
 	if (!document_is_thread(document) ||
 	    (document->posts[line->post].voice != VOICE_OTHER && !line_is_quoted(line)))
 		environment_note(&extractor->environment, document, matcher, text);
-	for_each_rule (rule, matcher->rules, RULE_EVIDENCE) {
+	for_each_admitted_rule (rule, matcher, RULE_EVIDENCE) {
 		if (matcher_try(matcher, rule, line->text))
 			document_add_clue(document, rule, line);
 	}
@@ -118,7 +116,7 @@ static void read_long_line(struct extractor *extractor, struct span rest)
 	struct sieve *sieve = extractor->matcher->sieves[FILTER_LINES];
 
 	while (rest.n) {
-		struct span window = span_clip(rest, WINDOW);
+		struct span window = span_clip(rest, LINE_WINDOW);
 
 		read_line(extractor, window);
 		if (window.n == rest.n)

@@ -11,14 +11,15 @@ void line_undecorate(struct line *line, struct matcher *matcher)
 	const struct raw_log *record = line->record;
 
 	line->text = line->raw;
-	line->stream = hash_add(hash_add(hash_add(0, record->rank), record->host), record->process);
+	line->stream = record->rank.n || record->host.n || record->process.n
+			       ? hash_add(hash_add(hash_add(0, record->rank), record->host),
+					  record->process)
+			       : 0;
 	line->rank = RANK_UNKNOWN;
 	span_to_int(record->rank, &line->rank);
 	line->host = record->host;
 	line->time = record->time;
-	for (int depth = 0;
-	     depth < NESTING_LIMIT && matcher_first(matcher, RULE_PREFIX, NULL, line->text);
-	     depth++) {
+	for (int depth = 0; depth < NESTING_LIMIT && matcher_prefix(matcher, line->text); depth++) {
 		struct span rank = matcher_group(matcher, "rank"),
 			    host = matcher_group(matcher, "host");
 		struct span time = matcher_group(matcher, "time");

@@ -5,6 +5,11 @@
 #include "format/sink.h"
 #include "rules/matcher.h"
 
+/* A longer line is read in windows around what the prefilter found, to bound the patterns' work. */
+enum {
+	LINE_WINDOW = 8192
+};
+
 struct line {
 	struct span raw;
 	struct span text; /* without prefixes */

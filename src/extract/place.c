@@ -49,9 +49,7 @@ static void apply_rules(struct failure *failure, struct matcher *matcher, struct
 			enum where where)
 {
 	matcher_focus(matcher, FILTER_SNIPPET, text);
-	for_each_rule (rule, matcher->rules, RULE_PLACE) {
-		if (!sieve_admits(matcher->sieves[FILTER_SNIPPET], rule))
-			continue;
+	for_each_admitted_rule (rule, matcher, RULE_PLACE) {
 		/* Beyond the program's own innermost call, a frame is some enclosing operation. */
 		const char *operation = failure->operation || where == IN_OUTER_FRAME
 						? NULL
@@ -60,7 +58,7 @@ static void apply_rules(struct failure *failure, struct matcher *matcher, struct
 		const char *framework = failure->framework ? NULL : rule_get(rule, "framework");
 
 		if (!(operation || phase || framework) || !looks_at(rule, where) ||
-		    !matcher_run(matcher, rule, text))
+		    !matcher_try(matcher, rule, text))
 			continue;
 		failure->operation = operation ? operation : failure->operation;
 		failure->phase = phase ? phase : failure->phase;

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <yajl/yajl_parse.h>
 
+#include "base/lanes.h"
+
 enum {
 	DEPTH_LIMIT = 256,
 	SPLIT_SIZE = 32 * 1024 * 1024, /* of one container, as held in memory */
@@ -279,9 +281,16 @@ static size_t scan(struct scanner *scanner, struct span text)
 		scanner->brackets -= scanner->brackets && is_closing(text);
 		return 1;
 	}
-	for (; at < text.n && scanner->in_string; at++) {
+	while (at < text.n && scanner->in_string) {
+		if (!scanner->escaped && at + LANES <= text.n) {
+			lanes part = lanes_at(text.p + at);
+			unsigned marks = lanes_mask((part == '"') | (part == '\\'));
+
+			at += marks ? lanes_first(marks) : LANES - 1;
+		}
 		scanner->in_string = scanner->escaped || text.p[at] != '"';
 		scanner->escaped = !scanner->escaped && text.p[at] == '\\';
+		at++;
 	}
 	return at;
 }

@@ -28,6 +28,11 @@ static struct span find_record(struct span text)
 	return SPAN_NONE;
 }
 
+bool log_has_records(struct span text)
+{
+	return find_record(text).n;
+}
+
 void log_write(const struct sink *sink, const struct raw_log *log)
 {
 	struct span rest = log->text, record, line;

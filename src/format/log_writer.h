@@ -16,6 +16,9 @@ struct log_writer {
 	} held[2]; /* standard error's, and the other stream's */
 };
 
+/* True if a line may be JSON, which log_write() unwraps. */
+bool log_has_records(struct span text);
+
 /* For whole lines. */
 void log_write(const struct sink *sink, const struct raw_log *log);
 

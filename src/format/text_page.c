@@ -71,36 +71,54 @@ static bool is_sentence(struct matcher *matcher, struct span line)
 	return matcher_first(matcher, RULE_PROSE, NULL, line);
 }
 
+/* `sieve` has scanned `text`. */
 static bool has_lines_of(struct matcher *matcher, bool (*test)(struct matcher *, struct span),
-			 struct span raw)
+			 struct sieve *sieve, struct span text)
 {
-	struct sieve *sieve = matcher->sieves[FILTER_PAGE];
-	struct strbuf room = {0};
-	struct span text = text_clean_view(&room, raw);
 	size_t found = 0;
-	bool opens = false;
 
-	sieve_scan(sieve, text);
-	for (const char *at = text.p;
-	     !opens && at < span_end(text) && (at = sieve_next(sieve, at));) {
+	for (const char *at = text.p; at < span_end(text) && (at = sieve_next(sieve, at));) {
 		struct span line = span_line_around(text, at);
 
-		sieve_select(sieve, line);
-		if (span_trim(line).n && test(matcher, span_clip(span_trim(line), LINE_SAMPLE)) &&
-		    !found++)
-			opens = count_lines(span_between(text.p, line.p), OPENING_LINES) <
-				OPENING_LINES;
+		if (sieve_select(sieve, line) && span_trim(line).n &&
+		    test(matcher, span_clip(span_trim(line), LINE_SAMPLE)) && !found++ &&
+		    count_lines(span_between(text.p, line.p), OPENING_LINES) < OPENING_LINES)
+			return true;
 		at = span_end(line) + (span_end(line) < span_end(text));
 	}
 	size_t most = found * LINES_PER_SENTENCE;
-	bool is_page = opens || (found && count_lines(text, most) <= most);
-	strbuf_release(&room);
-	return is_page;
+	return found && count_lines(text, most) <= most;
+}
+
+bool text_page_glance(struct matcher *matcher, struct span raw, struct strbuf *room,
+		      struct span *clean)
+{
+	struct sieve *sieve = matcher->sieves[FILTER_GLANCE];
+
+	*clean = text_clean_view(room, raw);
+	sieve_scan(sieve, *clean);
+	return raw.n <= PROSE_SIZE_LIMIT && has_lines_of(matcher, is_sentence, sieve, *clean);
 }
 
 bool text_page_has_prose(struct matcher *matcher, struct span text)
 {
-	return text.n <= PROSE_SIZE_LIMIT && has_lines_of(matcher, is_sentence, text);
+	struct strbuf room = {0};
+	bool has_prose =
+		text.n <= PROSE_SIZE_LIMIT && text_page_glance(matcher, text, &room, &text);
+
+	strbuf_release(&room);
+	return has_prose;
+}
+
+static bool has_post_headers(struct matcher *matcher, struct span opening)
+{
+	struct strbuf room = {0};
+
+	opening = text_clean_view(&room, opening);
+	sieve_scan(matcher->sieves[FILTER_POST], opening);
+	bool found = has_lines_of(matcher, is_post_header, matcher->sieves[FILTER_POST], opening);
+	strbuf_release(&room);
+	return found;
 }
 
 static bool recognise(struct matcher *matcher, struct span head, bool whole)
@@ -110,9 +128,7 @@ static bool recognise(struct matcher *matcher, struct span head, bool whole)
 			   (span_starts_with(head, "# ") || span_starts_with(head, "## ")) &&
 			   (span_find(head, "\n```").n || span_find(head, "\r```").n);
 
-	return is_markdown ||
-	       has_lines_of(matcher, is_post_header, span_clip(head, OPENING_BYTES)) ||
-	       (whole && text_page_has_prose(matcher, head));
+	return is_markdown || has_post_headers(matcher, span_clip(head, OPENING_BYTES));
 }
 
 static bool is_separator(struct span line)
@@ -183,7 +199,9 @@ void text_page_read(struct raw_thread thread, struct span text, struct matcher *
 	struct page page = {.thread = thread};
 	struct span rest = clean_lines(&page.arena, text), line;
 
+	sieve_scan(matcher->sieves[FILTER_POST], rest);
 	while (span_split(&rest, '\n', &line)) {
+		sieve_select(matcher->sieves[FILTER_POST], line);
 		if (line.n > LINE_SAMPLE || !matcher_first(matcher, RULE_POST, NULL, line) ||
 		    !read_header(&page, matcher))
 			strbuf_add(&page.body, line);

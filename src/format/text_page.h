@@ -10,6 +10,13 @@ struct span text_page_load(struct source *source, const struct sink *sink);
 /* True if people's sentences stand among the machine's output. */
 bool text_page_has_prose(struct matcher *matcher, struct span text);
 
+/*
+ * The same, but it leaves the sieve of FILTER_GLANCE on `clean`, which may lie in `room`, so that
+ * one scan serves a log too.
+ */
+bool text_page_glance(struct matcher *matcher, struct span raw, struct strbuf *room,
+		      struct span *clean);
+
 /* Splits `text` at the lines that `post` rules know. `thread` has what is already known. */
 void text_page_read(struct raw_thread thread, struct span text, struct matcher *matcher,
 		    const struct sink *sink);

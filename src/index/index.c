@@ -14,8 +14,7 @@
 
 enum {
 	DEFAULT_THREAD_CAP = 8, /* one writer cannot keep up with more */
-	SMALL_INPUT = 1024 * 1024,
-	SLICE_SIZE = 16384 /* files in the making at once */
+	SLICE_SIZE = 16384      /* files in the making at once */
 };
 
 /* The files that are read together, so that a thread can be joined from any of them. */
@@ -40,15 +39,6 @@ size_t index_default_threads(void)
 									 : DEFAULT_THREAD_CAP;
 
 	return count < DEFAULT_THREAD_CAP ? (size_t)count : DEFAULT_THREAD_CAP;
-}
-
-enum prefilter_use index_prefilter_for(const struct walk *walk)
-{
-	int64_t bytes = 0;
-
-	for (size_t i = 0; i < walk->count; i++)
-		bytes += walk->entries[i].bytes;
-	return bytes > SMALL_INPUT ? PREFILTER_BULK : PREFILTER_ONCE;
 }
 
 static struct file_record describe(const struct round *round, struct arena *arena,

@@ -14,7 +14,4 @@ int index_run(struct store *store, const struct index_request *request, struct i
 /* The cores that this process may use, up to 8. */
 size_t index_default_threads(void);
 
-/* The fast prefilter takes a while to prepare, which little text does not repay. */
-enum prefilter_use index_prefilter_for(const struct walk *walk);
-
 #endif

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/text.h"
+#include "extract/glance.h"
 #include "source/unpack.h"
 
 /* How far a reader runs ahead of the analysis of its threads. */
@@ -72,6 +73,13 @@ static void on_log(void *context, const struct raw_log *log)
 		extractor_feed(reader->log, log);
 }
 
+static bool wants_log(void *context, struct span clean)
+{
+	struct reader *reader = context;
+
+	return reader->is_first && glance_may_fail(reader->matcher, clean);
+}
+
 static void on_thread(void *context, const struct raw_thread *thread)
 {
 	struct reader *reader = context;
@@ -120,7 +128,8 @@ static void on_piece(void *context, const struct raw_piece *piece)
 
 static void read_part(struct reader *reader, struct bytes *bytes)
 {
-	struct sink sink = {reader, reader->part_origin, on_log, on_thread, on_piece, on_warning};
+	struct sink sink = {reader,   reader->part_origin, on_log,   on_thread,
+			    on_piece, on_warning,          wants_log};
 	struct source source;
 
 	reader->notes = (struct extract_notes){0};

@@ -15,7 +15,7 @@ static const char *short_status(const char *status)
 {
 	static const char prefix[] = "CUDNN_STATUS_";
 
-	return span_starts_with(span_of(status), prefix) ? status + strlen(prefix) : status;
+	return strncmp(status, prefix, strlen(prefix)) ? status : status + strlen(prefix);
 }
 
 static void add_cause_bar(struct html *html, const struct row *row, int64_t most)

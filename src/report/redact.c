@@ -88,7 +88,7 @@ static void learn_all(struct redactor *redactor)
 
 		for_each_row (row, texts)
 			for_each_rule (rule, redactor->matcher.rules, RULE_PRIVATE)
-				if (strstr(rule->whole.pattern, "(?<name>"))
+				if (strstr(rule->whole->pattern, "(?<name>"))
 					learn(redactor, rule, span_of(row_text(row, "text")));
 		more = texts->count == BATCH;
 		arena_release(&arena);

@@ -6,19 +6,13 @@
 #include <string.h>
 
 #include "base/strbuf.h"
+#include "rules/syntax.h"
 
 enum {
 	TERM_DEPTH_LIMIT = 6,
 	PATTERN_LIMIT = 256 * 1024,
 	STARTS_BYTES = 256 / 8,
 	JIT_AFTER_BYTES = 600
-};
-
-struct program {
-	_Atomic(pcre2_code *) plain, fast;
-	_Atomic(uint8_t *) starts;
-	atomic_size_t bytes_seen;
-	atomic_bool is_jit; /* `fast` is machine code */
 };
 
 struct speller {
@@ -81,29 +75,27 @@ static pcre2_code *compile_pattern(const struct speller *speller, const char *pa
 	return code;
 }
 
-/* `check` compiles it at once, so that a mistake is told at the speller's line. */
-static int make_part(struct speller *speller, struct rule_part *part, struct span pattern,
-		     bool check)
+/* Compiles a site's pattern at once, so that a mistake is told at the speller's line. */
+static int check_pattern(const struct speller *speller, const char *pattern)
 {
-	part->pattern = arena_copy(&speller->set->arena, pattern);
-	part->program = arena_alloc(&speller->set->arena, sizeof(*part->program));
-	if (check)
-		part->program->plain = compile_pattern(speller, part->pattern);
-	return check && !part->program->plain ? -1 : 0;
+	pcre2_code *code = speller->rule->shipped ? NULL : compile_pattern(speller, pattern);
+
+	pcre2_code_free(code);
+	return speller->rule->shipped || code ? 0 : -1;
 }
 
-static int add_alternative(struct speller *speller, struct rule *rule,
-			   const struct rule_setting *setting)
+static int add_match(struct speller *speller, struct rule *rule, const struct rule_setting *setting)
 {
+	struct arena *arena = &speller->set->arena;
+
 	speller->line = setting->line;
 	strbuf_join(&speller->out, "|", "(?:");
 	size_t start = speller->out.len;
-	if (spell(speller, setting->value, 0))
+	if (spell(speller, setting->value, 0) || check_pattern(speller, speller->out.buf + start))
 		return -1;
-	struct rule_part *part = ARENA_PUSH(&speller->set->arena, rule->parts, rule->part_count);
-	part->index = speller->set->part_count++;
-	if (make_part(speller, part, span_skip(strbuf_span(&speller->out), start), !rule->shipped))
-		return -1;
+	struct alternatives each = syntax_alternatives(arena, speller->out.buf + start);
+	for (size_t i = 0; i < each.count; i++)
+		ARENA_PUSH(arena, rule->parts, rule->part_count)->pattern = each.at[i];
 	strbuf_addch(&speller->out, ')');
 	return 0;
 }
@@ -114,30 +106,32 @@ int rule_prepare(struct ruleset *set, struct rule *rule, struct error *error)
 	int result = 0;
 
 	rule->of_kind = kind_of(rule->kind);
-	rule->dump = rule_get(rule, "dump");
 	for (size_t i = 0; !result && i < rule->setting_count; i++)
 		if (same_text(rule->settings[i].key, "match"))
-			result = add_alternative(&speller, rule, &rule->settings[i]);
+			result = add_match(&speller, rule, &rule->settings[i]);
 	speller.line = rule->line;
-	if (!result && rule->part_count)
-		result = make_part(&speller, &rule->whole, strbuf_span(&speller.out),
-				   !rule->shipped);
+	if (!result && rule->part_count) {
+		rule->whole = arena_alloc(&set->arena, sizeof(*rule->whole));
+		rule->whole->pattern = arena_copy(&set->arena, strbuf_span(&speller.out));
+		result = check_pattern(&speller, rule->whole->pattern);
+	}
+	rule->first_part = set->part_count;
+	set->part_count += rule->part_count;
 	strbuf_release(&speller.out);
 	return result;
 }
 
 static void release_part(struct rule_part *part)
 {
-	if (!part->program)
-		return;
-	pcre2_code_free(part->program->plain);
-	pcre2_code_free(part->program->fast);
-	free(part->program->starts);
+	pcre2_code_free(part->plain);
+	pcre2_code_free(part->fast);
+	free(part->starts);
 }
 
 void rule_release(struct rule *rule)
 {
-	release_part(&rule->whole);
+	if (rule->whole)
+		release_part(rule->whole);
 	for (size_t i = 0; i < rule->part_count; i++)
 		release_part(&rule->parts[i]);
 }
@@ -155,20 +149,21 @@ static uint8_t *find_starts(const pcre2_code *code)
 	pcre2_pattern_info(code, PCRE2_INFO_FIRSTCODETYPE, &has_first);
 	pcre2_pattern_info(code, PCRE2_INFO_FIRSTCODEUNIT, &first);
 	pcre2_pattern_info(code, PCRE2_INFO_FIRSTBITMAP, &bitmap);
-	if (!(options & PCRE2_ANCHORED) ||
-	    !(bitmap || (has_first == 1 && first < 0x80 && !isalpha((int)first))))
+	if (!(options & PCRE2_ANCHORED) || !(bitmap || (has_first == 1 && first < 0x80)))
 		return NULL;
 	uint8_t *starts = xcalloc(STARTS_BYTES, 1);
 	if (bitmap)
-		memcpy(starts, bitmap, STARTS_BYTES);
-	else
-		starts[first / 8] = (uint8_t)(1U << first % 8);
+		return memcpy(starts, bitmap, STARTS_BYTES);
+	/* PCRE2 does not say whether the other case will do. */
+	for (int byte = 0; byte < 0x80; byte++)
+		if (tolower(byte) == tolower((int)first))
+			starts[byte / 8] |= (uint8_t)(1U << byte % 8);
 	return starts;
 }
 
 /* Of two threads that get here together, one throws its work away. */
 static const pcre2_code *compile_into(_Atomic(pcre2_code *) *slot, const struct rule *rule,
-				      const struct rule_part *part, bool jit)
+				      struct rule_part *part, bool jit)
 {
 	struct error error;
 	pcre2_code *first = NULL,
@@ -188,28 +183,23 @@ static const pcre2_code *compile_into(_Atomic(pcre2_code *) *slot, const struct 
 		pcre2_code_free(code);
 		return first;
 	}
-	if (jit) {
-		part->program->starts = find_starts(code);
-		part->program->is_jit = jit_size;
-	}
+	uint8_t *none = NULL, *starts = find_starts(code);
+
+	if (!atomic_compare_exchange_strong(&part->starts, &none, starts))
+		free(starts);
+	if (jit)
+		part->is_jit = jit_size;
 	return code;
 }
 
-const pcre2_code *rule_code(const struct rule *rule, const struct rule_part *part, struct span text,
-			    bool *is_jit)
+const pcre2_code *rule_code(const struct rule *rule, struct rule_part *part, size_t bytes)
 {
-	struct program *program = part->program;
-	const pcre2_code *code = program->fast;
-	const uint8_t *starts = program->starts;
-	unsigned char first = text.n ? (unsigned char)*text.p : 0;
+	const pcre2_code *code = part->fast;
 
-	if (starts && text.n && !(starts[first / 8] >> first % 8 & 1))
-		return NULL;
-	*is_jit = code && program->is_jit;
 	if (code)
 		return code;
-	if (atomic_fetch_add(&program->bytes_seen, text.n) + text.n >= JIT_AFTER_BYTES)
-		return compile_into(&program->fast, rule, part, true);
-	code = program->plain;
-	return code ? code : compile_into(&program->plain, rule, part, false);
+	if (atomic_fetch_add(&part->bytes_seen, bytes) + bytes >= JIT_AFTER_BYTES)
+		return compile_into(&part->fast, rule, part, true);
+	code = part->plain;
+	return code ? code : compile_into(&part->plain, rule, part, false);
 }

@@ -12,11 +12,9 @@ int rule_prepare(struct ruleset *set, struct rule *rule, struct error *error);
 void rule_release(struct rule *rule);
 
 /*
- * The code to match `text` with, or NULL if its first byte already rules out a match. Most patterns
- * see little text, so one becomes machine code only once it has seen enough. Any thread may call
- * this. `is_jit` is set if pcre2_jit_match() can run the code.
+ * The code to match so many bytes with. Most patterns see little text, so one becomes machine code
+ * only once it has seen enough. Any thread may call this.
  */
-const pcre2_code *rule_code(const struct rule *rule, const struct rule_part *part, struct span text,
-			    bool *is_jit);
+const pcre2_code *rule_code(const struct rule *rule, struct rule_part *part, size_t bytes);
 
 #endif

@@ -51,10 +51,10 @@ void facts_look_up(struct facts *facts, const struct ruleset *rules)
 {
 	for_each_rule (table, rules, RULE_TABLE) {
 		const char *key = facts_get(facts, span_of(rule_get(table, "key")));
-		struct span columns = span_of(rule_get(table, "columns")), name, value;
 
 		if (!key || facts_unmet(facts, table))
 			continue;
+		struct span columns = span_of(rule_get(table, "columns")), name, value;
 		struct span row = table_find(table, key);
 		while (span_next_word(&columns, &name) && span_next_word(&row, &value))
 			if (!span_equals(value, "-"))
@@ -116,10 +116,10 @@ static bool holds(const struct facts *facts, const char *text)
 
 const char *facts_unmet(const struct facts *facts, const struct rule *rule)
 {
-	for (size_t i = 0; rule->is_conditional && i < rule->setting_count; i++)
-		if (same_text(rule->settings[i].key, "when") &&
-		    !holds(facts, rule->settings[i].value))
-			return rule->settings[i].value;
+	for (size_t i = 0; rule->is_conditional && i < rule->option_count; i++)
+		if (same_text(rule->options[i].key, "when") &&
+		    !holds(facts, rule->options[i].value))
+			return rule->options[i].value;
 	return NULL;
 }
 

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-static const struct kind kinds[RULE_KIND_COUNT] = {
+const struct kind rule_kinds[RULE_KIND_COUNT] = {
 	[RULE_CAUSE] = {"cause",
 			true,
 			false,
@@ -37,7 +37,7 @@ static const struct kind kinds[RULE_KIND_COUNT] = {
 			 false,
 			 FILTER_NONE,
 			 {"!is=post|accepted|author|time|body|title|link"}},
-	[RULE_POST] = {"post", false, true, FILTER_NONE, {NULL}},
+	[RULE_POST] = {"post", false, true, FILTER_POST, {NULL}},
 	[RULE_PREFIX] = {"prefix", false, true, FILTER_NONE, {NULL}},
 	[RULE_SEAM] = {"seam", false, true, FILTER_LINES, {"needs=seam"}},
 	[RULE_TRACEBACK] = {"traceback",
@@ -85,7 +85,7 @@ static const struct kind kinds[RULE_KIND_COUNT] = {
 	[RULE_SECRET] = {"secret", false, false, FILTER_LINES, {NULL}},
 	[RULE_PRIVATE] = {"private", false, false, FILTER_NONE, {"!with"}},
 	[RULE_MASK] = {"mask", false, false, FILTER_NONE, {"with"}},
-	[RULE_PROSE] = {"prose", false, false, FILTER_PAGE, {NULL}},
+	[RULE_PROSE] = {"prose", false, false, FILTER_GLANCE, {NULL}},
 	[RULE_STOCK] = {"stock", false, false, FILTER_PROSE, {NULL}},
 	[RULE_CODE] = {"code", false, false, FILTER_NONE, {NULL}},
 	[RULE_BREAK] = {"break", false, false, FILTER_PROSE, {NULL}},
@@ -103,15 +103,22 @@ static const struct kind kinds[RULE_KIND_COUNT] = {
 		 {"!means=solved|found|because|works|unsolved|denial|tried|doubt|advice|bystander|thanks|reply|own"}},
 };
 
-const struct kind *kind_of(enum rule_kind kind)
+bool kind_is_in(enum rule_kind kind, enum rule_filter filter)
 {
-	return &kinds[kind];
+	return rule_kinds[kind].filter == filter ||
+	       (filter == FILTER_GLANCE && kind >= RULE_SEAM && kind <= RULE_FAILURE);
+}
+
+bool kind_uses_match(enum rule_kind kind)
+{
+	return kind != RULE_TOPIC && kind != RULE_CUE && kind != RULE_NOISE &&
+	       kind != RULE_LIBRARY && kind != RULE_PLACE;
 }
 
 bool kind_find(struct span name, enum rule_kind *kind)
 {
 	for (*kind = 0; *kind < RULE_KIND_COUNT; (*kind)++)
-		if (span_equals(name, kinds[*kind].name))
+		if (span_equals(name, rule_kinds[*kind].name))
 			return true;
 	return false;
 }
@@ -146,18 +153,12 @@ static bool spec_allows(struct spec spec, const char *value)
 	return false;
 }
 
-static bool is_pattern_setting(const char *key)
-{
-	return same_text(key, "match") || same_text(key, "yes") || same_text(key, "no") ||
-	       same_text(key, "gives");
-}
-
 static int validate_setting(const struct rule *rule, const struct rule_setting *setting,
 			    struct error *error)
 {
-	const struct kind *kind = &kinds[rule->kind];
+	const struct kind *kind = &rule_kinds[rule->kind];
 
-	if (!kind->is_table && is_pattern_setting(setting->key))
+	if (!kind->is_table && rule_key_is_pattern(setting->key))
 		return 0;
 	for (const char *const *text = kind->settings; *text; text++) {
 		struct spec spec = spec_parse(*text);
@@ -190,7 +191,7 @@ static int require(const struct rule *rule, struct span key, struct error *error
 
 int kind_validate(const struct rule *rule, struct error *error)
 {
-	const struct kind *kind = &kinds[rule->kind];
+	const struct kind *kind = &rule_kinds[rule->kind];
 
 	for (size_t i = 0; i < rule->setting_count; i++)
 		if (validate_setting(rule, &rule->settings[i], error))

@@ -10,7 +10,9 @@ enum rule_filter {
 	FILTER_NONE,
 	FILTER_LINES,
 	FILTER_PROSE,
-	FILTER_PAGE,
+	FILTER_GLANCE, /* for a first look at a text file: is it a page, and can it hold a failure?
+			*/
+	FILTER_POST,
 	FILTER_DUMP,
 	FILTER_SNIPPET, /* for short texts, each scanned on its own */
 	FILTER_COUNT
@@ -28,7 +30,20 @@ struct kind {
 	const char *settings[13];
 };
 
-const struct kind *kind_of(enum rule_kind kind);
+extern const struct kind rule_kinds[RULE_KIND_COUNT];
+
+static inline const struct kind *kind_of(enum rule_kind kind)
+{
+	return &rule_kinds[kind];
+}
+
+/* True for its own filter, and for FILTER_GLANCE if a failure can begin with a match of this kind.
+ */
+bool kind_is_in(enum rule_kind kind, enum rule_filter filter);
+
+/* False if all that counts is whether a rule of this kind matches, not where or with what groups.
+ */
+bool kind_uses_match(enum rule_kind kind);
 
 /* False if no kind has that name. */
 bool kind_find(struct span name, enum rule_kind *kind);

@@ -13,41 +13,58 @@ void matcher_init(struct matcher *matcher, const struct ruleset *rules)
 {
 	*matcher = (struct matcher){.rules = rules};
 	matcher->data = must_have(pcre2_match_data_create(MAX_GROUPS, NULL));
+	matcher->trial = must_have(pcre2_match_data_create(MAX_GROUPS, NULL));
 	matcher->context = must_have(pcre2_match_context_create(NULL));
 	matcher->stack = pcre2_jit_stack_create(STACK_START, STACK_LIMIT, NULL);
 	pcre2_jit_stack_assign(matcher->context, NULL, matcher->stack);
-	matcher->spare = sieve_new(rules->filters[FILTER_LINES]);
 	pcre2_set_match_limit(matcher->context, EFFORT_LIMIT);
-	for (size_t i = FILTER_LINES; i < FILTER_COUNT; i++)
+	for (size_t i = FILTER_LINES; i < FILTER_COUNT; i++) {
 		matcher->sieves[i] = sieve_new(rules->filters[i]);
+		matcher->spares[i] = sieve_new(rules->filters[i]);
+	}
 }
 
 void matcher_release(struct matcher *matcher)
 {
-	for (size_t i = FILTER_LINES; i < FILTER_COUNT; i++)
+	for (size_t i = FILTER_LINES; i < FILTER_COUNT; i++) {
 		sieve_free(matcher->sieves[i]);
-	sieve_free(matcher->spare);
+		sieve_free(matcher->spares[i]);
+	}
+	arena_release(&matcher->arena);
 	pcre2_jit_stack_free(matcher->stack);
 	pcre2_match_context_free(matcher->context);
 	pcre2_match_data_free(matcher->data);
+	pcre2_match_data_free(matcher->trial);
 }
 
-static bool run(struct matcher *matcher, const struct rule *rule, const struct rule_part *part,
-		struct span text, size_t from)
+static bool may_start(const struct rule_part *part, struct span text)
 {
-	bool is_jit = false;
-	const pcre2_code *code = rule_code(rule, part, span_skip(text, from), &is_jit);
+	const uint8_t *starts = part->starts;
+	unsigned char first = text.n ? (unsigned char)*text.p : 0;
 
-	if (!code)
-		return false;
-	matcher->matched = code;
-	matcher->subject = text.p ? text.p : "";
-	int result =
-		(is_jit ? pcre2_jit_match : pcre2_match)(code, (PCRE2_SPTR)matcher->subject, text.n,
-							 from, 0, matcher->data, matcher->context);
+	return !starts || !text.n || starts[first / 8] >> first % 8 & 1;
+}
+
+/* A match counts only if it starts before `limit`. It then becomes the latest. */
+static bool run(struct matcher *matcher, const struct rule *rule, struct rule_part *part,
+		struct span text, size_t from, size_t limit)
+{
+	bool is_jit = part->is_jit;
+	const pcre2_code *code = is_jit ? part->fast : rule_code(rule, part, text.n - from);
+	const char *subject = text.p ? text.p : "";
+	pcre2_match_data *data = matcher->trial;
+	int result = (is_jit ? pcre2_jit_match : pcre2_match)(code, (PCRE2_SPTR)subject, text.n,
+							      from, 0, data, matcher->context);
+
 	if (result < 0 && result != PCRE2_ERROR_NOMATCH)
 		matcher->gave_up = rule;
-	return result >= 0;
+	if (result < 0 || pcre2_get_startchar(data) >= limit)
+		return false;
+	matcher->trial = matcher->data;
+	matcher->data = data;
+	matcher->matched = code;
+	matcher->subject = subject;
+	return true;
 }
 
 static bool tell(struct matcher *matcher, const struct rule *rule, bool matched)
@@ -59,50 +76,78 @@ static bool tell(struct matcher *matcher, const struct rule *rule, bool matched)
 
 bool matcher_test(struct matcher *matcher, const struct rule *rule, struct span text)
 {
-	return tell(matcher, rule, run(matcher, rule, &rule->whole, text, 0));
+	return tell(matcher, rule, run(matcher, rule, rule->whole, text, 0, SIZE_MAX));
 }
 
 /* Gives what the whole would: the match that starts first, and of equals the earlier part's. */
-static bool run_admitted(struct matcher *matcher, const struct rule *rule,
-			 const struct sieve *sieve, struct span text)
+static bool run_parts(struct matcher *matcher, const struct rule *rule, const struct sieve *sieve,
+		      struct span text)
 {
-	const struct rule_part *best = NULL, *last = NULL;
-	size_t earliest = SIZE_MAX;
+	size_t end = rule->first_part + rule->part_count, earliest = SIZE_MAX;
 
-	for (const struct rule_part *part = rule->parts;
-	     part < rule->parts + rule->part_count && earliest; part++) {
-		if (!sieve_admits_part(sieve, part))
-			continue;
-		last = part;
-		if (run(matcher, rule, part, text, 0) &&
-		    pcre2_get_startchar(matcher->data) < earliest) {
-			earliest = pcre2_get_startchar(matcher->data);
-			best = part;
-		}
+	for (size_t at = rule->first_part; earliest; at++) {
+		at = sieve ? bits_next(sieve->parts, at, end) : at;
+		if (at >= end)
+			break;
+		struct rule_part *part = &rule->parts[at - rule->first_part];
+
+		if (may_start(part, text) && run(matcher, rule, part, text, 0, earliest))
+			earliest = matcher->observer || kind_uses_match(rule->kind)
+					   ? pcre2_get_startchar(matcher->data)
+					   : 0;
 	}
-	return best && (best == last || run(matcher, rule, best, text, 0));
+	return tell(matcher, rule, earliest != SIZE_MAX);
 }
 
-bool matcher_run(struct matcher *matcher, const struct rule *rule, struct span text)
+bool matcher_try(struct matcher *matcher, const struct rule *rule, struct span text)
 {
-	const struct sieve *sieve = matcher->sieves[rule->of_kind->filter];
-
-	return sieve ? tell(matcher, rule, run_admitted(matcher, rule, sieve, text))
-		     : matcher_test(matcher, rule, text);
+	return run_parts(matcher, rule, matcher->sieves[rule->of_kind->filter], text);
 }
 
-void matcher_swap_sieve(struct matcher *matcher)
+void matcher_swap_sieve(struct matcher *matcher, enum rule_filter filter, struct sieve **other)
 {
-	struct sieve *other = matcher->spare;
+	struct sieve *own = matcher->sieves[filter];
 
-	matcher->spare = matcher->sieves[FILTER_LINES];
-	matcher->sieves[FILTER_LINES] = other;
+	matcher->sieves[filter] = *other;
+	*other = own;
 }
 
 void matcher_focus(struct matcher *matcher, enum rule_filter filter, struct span text)
 {
 	sieve_scan(matcher->sieves[filter], text);
 	sieve_select(matcher->sieves[filter], text);
+}
+
+static const struct rule **list_prefixes(struct matcher *matcher, struct span first_byte)
+{
+	const struct rule **list = NULL;
+	size_t count = 0;
+
+	for_each_rule (rule, matcher->rules, RULE_PREFIX) {
+		bool may = false;
+
+		for (size_t i = 0; i < rule->part_count; i++) {
+			rule_code(rule, &rule->parts[i], 0);
+			may = may || may_start(&rule->parts[i], first_byte);
+		}
+		if (may)
+			*ARENA_PUSH(&matcher->arena, list, count) = rule;
+	}
+	*ARENA_PUSH(&matcher->arena, list, count) = NULL;
+	return list;
+}
+
+const struct rule *matcher_prefix(struct matcher *matcher, struct span text)
+{
+	if (!text.n)
+		return NULL;
+	const struct rule ***list = &matcher->prefixes[(unsigned char)*text.p];
+
+	*list = *list ? *list : list_prefixes(matcher, text);
+	for (const struct rule **rule = *list; *rule; rule++)
+		if (run_parts(matcher, *rule, NULL, text))
+			return *rule;
+	return NULL;
 }
 
 const struct rule *matcher_first(struct matcher *matcher, enum rule_kind kind, const char *state,
@@ -115,10 +160,9 @@ const struct rule *matcher_first(struct matcher *matcher, enum rule_kind kind, c
 		matcher_focus(matcher, filter, text);
 	if (sieve && !state && !sieve_admits_kind(sieve, kind))
 		return NULL;
-	for_each_rule (rule, matcher->rules, kind)
-		if ((!sieve || sieve_admits(sieve, rule)) &&
-		    (!rule->needs || (state && same_text(rule->needs, state))) &&
-		    matcher_run(matcher, rule, text))
+	for_each_admitted_rule (rule, matcher, kind)
+		if ((!rule->needs || (state && same_text(rule->needs, state))) &&
+		    run_parts(matcher, rule, sieve, text))
 			return rule;
 	return NULL;
 }
@@ -175,7 +219,8 @@ void matcher_replace(struct matcher *matcher, const struct rule *rule, struct st
 	struct strbuf changed = {0};
 
 	while (rest.n &&
-	       tell(matcher, rule, run(matcher, rule, &rule->whole, all, all.n - rest.n)) &&
+	       tell(matcher, rule,
+		    run(matcher, rule, rule->whole, all, all.n - rest.n, SIZE_MAX)) &&
 	       matcher_whole(matcher).n) {
 		struct span match = matcher_whole(matcher);
 

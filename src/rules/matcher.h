@@ -4,6 +4,7 @@
 
 #include "base/strbuf.h"
 #include "rules/facts.h"
+#include "rules/sieve.h"
 
 struct matcher;
 
@@ -24,17 +25,19 @@ struct observer {
 struct matcher {
 	const struct ruleset *rules;
 	struct sieve *sieves[FILTER_COUNT];
+	struct sieve *spares[FILTER_COUNT]; /* for a text in the middle of another */
 	const struct rule
 		*gave_up; /* the latest rule to pass the effort limit; the caller resets it */
 	const struct observer *observer; /* NULL unless tracing */
 	int64_t line;                    /* for the observer: that of the text in hand, or 0 */
 	/* The rest is private. */
-	struct sieve *spare;
-	pcre2_match_data *data;
+	pcre2_match_data *data, *trial;
 	pcre2_match_context *context;
 	pcre2_jit_stack *stack;
 	const pcre2_code *matched;
 	const char *subject;
+	struct arena arena;
+	const struct rule **prefixes[256]; /* those that can start with each byte, up to a NULL */
 };
 
 void matcher_init(struct matcher *matcher, const struct ruleset *rules);
@@ -43,19 +46,34 @@ void matcher_release(struct matcher *matcher);
 /* Runs the rule's pattern. A match that takes too much effort counts as none. */
 bool matcher_test(struct matcher *matcher, const struct rule *rule, struct span text);
 
-/* The same, with only the alternatives that the sieve for the rule's kind last admitted. */
-bool matcher_run(struct matcher *matcher, const struct rule *rule, struct span text);
+/*
+ * The same, with only the alternatives that the sieve for the rule's kind last admitted. Unless
+ * kind_uses_match(), the match is any that there is.
+ */
+bool matcher_try(struct matcher *matcher, const struct rule *rule, struct span text);
 
-/* The same, but quick for the many rules that were not admitted at all. */
-static inline bool matcher_try(struct matcher *matcher, const struct rule *rule, struct span text)
+/* The first rule of `kind`, from number `from` of the ruleset on, that its sieve admits; or NULL.
+ */
+static inline const struct rule *matcher_admitted(const struct matcher *matcher,
+						  enum rule_kind kind, size_t from)
 {
-	const struct sieve *sieve = matcher->sieves[rule->of_kind->filter];
+	const struct ruleset *rules = matcher->rules;
+	size_t end = rules->first_of_kind[kind + 1];
 
-	return (!sieve || sieve_admits(sieve, rule)) && matcher_run(matcher, rule, text);
+	if (from >= end)
+		return NULL;
+	const struct sieve *sieve = matcher->sieves[rules->rules[from].of_kind->filter];
+	from = sieve ? bits_next(sieve->rules, from, end) : from;
+	return from < end ? &rules->rules[from] : NULL;
 }
 
-/* Sets the sieve of FILTER_LINES aside for another, or brings it back. */
-void matcher_swap_sieve(struct matcher *matcher);
+#define for_each_admitted_rule(name, matcher, kind)                                                \
+	for (const struct rule *name =                                                             \
+		     matcher_admitted(matcher, kind, (matcher)->rules->first_of_kind[kind]);       \
+	     name; (name) = matcher_admitted(matcher, kind, (name)->index + 1))
+
+/* Sets the filter's sieve aside for `other`, or brings it back. */
+void matcher_swap_sieve(struct matcher *matcher, enum rule_filter filter, struct sieve **other);
 
 /* Scans and selects all of `text`. matcher_first() does that itself for FILTER_SNIPPET. */
 void matcher_focus(struct matcher *matcher, enum rule_filter filter, struct span text);
@@ -63,6 +81,9 @@ void matcher_focus(struct matcher *matcher, enum rule_filter filter, struct span
 /* The first rule of `kind` for which matcher_try() holds and whose `needs`, if any, is `state`. */
 const struct rule *matcher_first(struct matcher *matcher, enum rule_kind kind, const char *state,
 				 struct span text);
+
+/* The same for RULE_PREFIX, which is tried so often that it goes by the first byte. */
+const struct rule *matcher_prefix(struct matcher *matcher, struct span text);
 
 /* True if each `when` of the rule holds. */
 bool matcher_holds(struct matcher *matcher, const struct rule *rule, const struct facts *facts);

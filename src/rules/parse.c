@@ -90,6 +90,13 @@ static int parse_line(struct parser *parser, struct span line)
 	return line.p[0] == '[' ? parse_heading(parser, line) : parse_setting(parser, line);
 }
 
+static void list_options(struct rule *rule, struct arena *arena)
+{
+	for (size_t i = 0; i < rule->setting_count; i++)
+		if (!rule_key_is_pattern(rule->settings[i].key))
+			*ARENA_PUSH(arena, rule->options, rule->option_count) = rule->settings[i];
+}
+
 int rules_parse(struct rule_list *list, struct arena *arena, const char *file, struct span text,
 		struct error *error)
 {
@@ -98,6 +105,7 @@ int rules_parse(struct rule_list *list, struct arena *arena, const char *file, s
 				.file = arena_copy(arena, span_of(file)),
 				.error = error};
 	struct span line;
+	size_t first = list->count;
 	int result = 0;
 
 	if (span_starts_with(text, "\xef\xbb\xbf"))
@@ -107,5 +115,7 @@ int rules_parse(struct rule_list *list, struct arena *arena, const char *file, s
 		result = parse_line(&parser, span_trim(line));
 	}
 	end_value(&parser);
+	for (size_t i = first; i < list->count; i++)
+		list_options(&list->rules[i], arena);
 	return result;
 }

@@ -1,69 +1,74 @@
 /*
  * Says where in a text each rule could match, from strings derived from its pattern. It never
  * changes a result: an alternative from which no string can be derived is a candidate everywhere.
+ * A sieve (rules/sieve.h) puts it to use.
  */
 #ifndef CUTRIAGE_RULES_PREFILTER_H
 #define CUTRIAGE_RULES_PREFILTER_H
 
+#include <pthread.h>
+
 #include "rules/kinds.h"
+#include "rules/needs.h"
+#include "rules/search.h"
 
 enum prefilter_use {
-	PREFILTER_ONCE, /* quick to build, for a little text */
-	PREFILTER_BULK, /* quick to scan */
-	PREFILTER_OFF   /* admits everything */
+	PREFILTER_LAZY,  /* sets up the fast search only once there has been text enough */
+	PREFILTER_EAGER, /* uses it from the start */
+	PREFILTER_OFF    /* admits everything */
 };
 
-struct prefilter;
+/* An alternative that has strings. */
+struct candidate {
+	const struct rule *rule;
+	size_t part;     /* among those of all rules */
+	size_t searched; /* how many of its needs are searched for; the others are checked later */
+	struct needs needs;
+};
 
-/*
- * Covers the rules whose kind uses `filter`. Those with `needs` are always candidates. The work is
- * put off until the first scan, so the rules must outlive it.
- */
+/* Whose needs a string meets. */
+struct uses {
+	struct use {
+		uint32_t candidate, need;
+	} * at;
+	size_t count;
+};
+
+struct prefilter {
+	const struct rule *rules;
+	size_t rule_count, part_count;
+	/* These are set by prefilter_build(). */
+	struct candidate *candidates;
+	size_t candidate_count;
+	struct literals strings;
+	struct uses *uses; /* for each string */
+	uint64_t *blind_parts;
+	/* The rest is private. */
+	void *portable;
+	_Atomic(void *) fast;
+	atomic_size_t bytes_seen;
+	atomic_bool wants_fast;
+	enum rule_filter filter;
+	enum prefilter_use use;
+	pthread_mutex_t lock;
+	bool is_built;
+	struct arena arena;
+};
+
+/* Covers the rules that kind_is_in() the filter, which must outlive it. */
 struct prefilter *prefilter_new(const struct rule *rules, size_t count, enum rule_filter filter,
 				enum prefilter_use use);
 void prefilter_free(struct prefilter *prefilter);
 
+/* Does the work, unless it is done. Any thread may call this. */
+void prefilter_build(struct prefilter *prefilter);
+
+/* Reports the strings in `text`. `scratch` is the calling thread's own, and starts as NULL. */
+void prefilter_scan(struct prefilter *prefilter, void **scratch, struct span text,
+		    search_found_fn *found, void *context);
+void prefilter_free_scratch(void *scratch);
+
 /* True if an alternative of the rule has no string, and so makes every line worth reading. */
 bool prefilter_is_blind_to(const struct rule *rule);
-
-/* One thread's pass over one text, from start to end. */
-struct sieve {
-	/* What sieve_select() picked: a rule or part is admitted if its mark is at least `mark`. */
-	uint64_t mark, *rule_marks, *part_marks, kind_marks[RULE_KIND_COUNT];
-	/* The rest is private. */
-	struct prefilter *prefilter;
-	struct sieve_state *state;
-};
-
-struct sieve *sieve_new(struct prefilter *prefilter);
-void sieve_free(struct sieve *sieve);
-
-/* `text` must stay as it is until the next scan. */
-void sieve_scan(struct sieve *sieve, struct span text);
-
-/* The first place at or after `from` where a rule might match, or NULL. */
-const char *sieve_next(struct sieve *sieve, const char *from);
-
-/* Picks the rules that might match in `part` of the text. Parts must come in order. */
-void sieve_select(struct sieve *sieve, struct span part);
-
-/* For a part that was put together, and so was never scanned. */
-void sieve_admit_all(struct sieve *sieve);
-
-static inline bool sieve_admits(const struct sieve *sieve, const struct rule *rule)
-{
-	return sieve->rule_marks[rule->index] >= sieve->mark;
-}
-
-static inline bool sieve_admits_part(const struct sieve *sieve, const struct rule_part *part)
-{
-	return sieve->part_marks[part->index] >= sieve->mark;
-}
-
-/* Leaves aside the rules with `needs`. */
-static inline bool sieve_admits_kind(const struct sieve *sieve, enum rule_kind kind)
-{
-	return sieve->kind_marks[kind] >= sieve->mark;
-}
 
 #endif

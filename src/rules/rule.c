@@ -1,18 +1,9 @@
 #include "rules/rule.h"
 
-#include <string.h>
-
-const char *rule_get(const struct rule *rule, const char *key)
+bool rule_key_is_pattern(const char *key)
 {
-	for (size_t i = 0; i < rule->setting_count; i++)
-		if (same_text(rule->settings[i].key, key))
-			return rule->settings[i].value;
-	return NULL;
-}
-
-bool rule_is(const struct rule *rule, const char *key, const char *value)
-{
-	return same_text(rule_get(rule, key), value);
+	return same_text(key, "match") || same_text(key, "yes") || same_text(key, "no") ||
+	       same_text(key, "gives");
 }
 
 int rule_number(const struct rule *rule, const char *key, int fallback)

@@ -4,6 +4,7 @@
 
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
+#include <stdatomic.h>
 
 #include "base/arena.h"
 
@@ -58,10 +59,14 @@ struct rule_setting {
 	int line;
 };
 
+/* A pattern. Any thread may fill in the rest, through rules/compile.h. */
 struct rule_part {
+	_Atomic(uint8_t *)
+		starts; /* if set, a bit for each byte that a matching text can start with */
+	_Atomic(pcre2_code *) plain, fast;
+	atomic_bool is_jit; /* `fast` is machine code */
+	atomic_size_t bytes_seen;
 	const char *pattern;
-	struct program *program; /* see rules/compile.h */
-	size_t index;            /* among the parts of all rules */
 };
 
 struct rule {
@@ -75,17 +80,34 @@ struct rule {
 	bool is_conditional;           /* it has a `when` setting */
 	struct rule_setting *settings; /* as written, examples included */
 	size_t setting_count;
+	struct rule_setting
+		*options; /* the same without patterns and examples, for quick look-up */
+	size_t option_count;
 	const struct kind *of_kind;
-	struct rule_part whole; /* the `match` settings as one alternation; no pattern in a table */
-	struct rule_part *parts; /* one for each of them */
-	size_t part_count;
-	const char *dump;  /* the `dump` setting */
-	const char *needs; /* the `needs` setting: the rule is tried only in that state */
+	struct rule_part *whole; /* the `match` settings as one alternation; NULL in a table */
+	struct rule_part *parts; /* their alternatives */
+	size_t part_count, first_part; /* the latter counts those of all earlier rules */
+	const struct rule *dump; /* of a `conv` rule: the first with the same `dump` setting */
+	const char *needs;       /* the `needs` setting: the rule is tried only in that state */
 };
 
-/* The first value of `key`, or NULL. */
-const char *rule_get(const struct rule *rule, const char *key);
-bool rule_is(const struct rule *rule, const char *key, const char *value);
+/* True for `match` and the examples. */
+bool rule_key_is_pattern(const char *key);
+
+/* The first value of `key`, which is none of those; or NULL. */
+static inline const char *rule_get(const struct rule *rule, const char *key)
+{
+	for (size_t i = 0; i < rule->option_count; i++)
+		if (same_text(rule->options[i].key, key))
+			return rule->options[i].value;
+	return NULL;
+}
+
+static inline bool rule_is(const struct rule *rule, const char *key, const char *value)
+{
+	return same_text(rule_get(rule, key), value);
+}
+
 int rule_number(const struct rule *rule, const char *key, int fallback);
 
 #endif

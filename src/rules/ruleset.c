@@ -146,7 +146,16 @@ static int validate_causes(struct ruleset *set, const struct rule *rule, struct 
 	return 0;
 }
 
-static int prepare(struct ruleset *set, enum prefilter_use use, struct error *error)
+static const struct rule *first_of_dump(const struct ruleset *set, const struct rule *conv)
+{
+	const struct rule *first = set->rules + set->first_of_kind[RULE_CONV];
+
+	while (!rule_is(first, "dump", rule_get(conv, "dump")))
+		first++;
+	return first;
+}
+
+static int prepare(struct ruleset *set, struct error *error)
 {
 	for (size_t i = 0; i < set->count; i++) {
 		struct rule *rule = &set->rules[i];
@@ -155,11 +164,12 @@ static int prepare(struct ruleset *set, enum prefilter_use use, struct error *er
 		    facts_validate(set, rule, error) || rule_prepare(set, rule, error))
 			return -1;
 		rule->needs = rule_get(rule, "needs");
-		rule->has_label = rule->part_count && strstr(rule->whole.pattern, "<label>");
+		rule->has_label = rule->part_count && strstr(rule->whole->pattern, "<label>");
 		rule->is_conditional = rule_get(rule, "when");
+		rule->dump = rule->kind == RULE_CONV ? first_of_dump(set, rule) : NULL;
 	}
 	for (enum rule_filter filter = FILTER_LINES; filter < FILTER_COUNT; filter++)
-		set->filters[filter] = prefilter_new(set->rules, set->count, filter, use);
+		set->filters[filter] = prefilter_new(set->rules, set->count, filter, set->use);
 	return 0;
 }
 
@@ -169,10 +179,9 @@ struct ruleset *ruleset_load(const char *site_folder, enum prefilter_use use, st
 	struct rule_list list = {0};
 
 	set->id = ID_OF(PACKAGE_VERSION);
-	if (getenv("CUTRIAGE_NO_PREFILTER"))
-		use = PREFILTER_OFF;
+	set->use = getenv("CUTRIAGE_NO_PREFILTER") ? PREFILTER_OFF : use;
 	if (read_rules(set, &list, site_folder, error) || arrange(set, &list, error) ||
-	    prepare(set, use, error)) {
+	    prepare(set, error)) {
 		ruleset_free(set);
 		return NULL;
 	}

@@ -13,6 +13,7 @@ struct ruleset {
 	size_t count, part_count;
 	size_t first_of_kind[RULE_KIND_COUNT + 1];
 	struct prefilter *filters[FILTER_COUNT];
+	enum prefilter_use use;
 	struct id id; /* changes with the rules' text and with the program's version */
 };
 

@@ -1,8 +1,8 @@
-/* Finds many strings at once, ignoring ASCII case. Both methods find the same. */
+/* Finds many literals at once. Both methods find the same. */
 #ifndef CUTRIAGE_RULES_SEARCH_H
 #define CUTRIAGE_RULES_SEARCH_H
 
-#include "rules/literals.h"
+#include "rules/literal.h"
 
 typedef void search_found_fn(void *context, size_t string, size_t start);
 

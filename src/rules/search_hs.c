@@ -1,18 +1,30 @@
 #include "rules/search.h"
 
+#include <ctype.h>
 #include <hs.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/arena.h"
 #include "base/error.h"
+
+/* libhs is ten times slower to compile longer strings, so it gets a window of each. */
+enum {
+	WINDOW = 8
+};
 
 struct search {
 	hs_database_t *database;
-	size_t *lengths;
+	struct string {
+		const char *literal;
+		size_t window_end;
+		bool needs_check; /* the window says less than the literal */
+	} * strings;
 };
 
 struct scan {
 	const struct search *search;
+	struct span text;
 	search_found_fn *found;
 	void *context;
 };
@@ -26,31 +38,70 @@ static void must_succeed(hs_error_t code)
 	_Exit(1);
 }
 
+/* The window with the fewest common characters, the later ones counting more. */
+static struct span rarest_window(struct span literal)
+{
+	static const char common[] = "0 er.:tao_nis/cdul";
+	struct span best = literal;
+	size_t least = SIZE_MAX;
+
+	for (size_t start = 0; start + WINDOW <= literal.n; start++) {
+		size_t commonness = 0;
+
+		for (size_t i = 0; i < WINDOW; i++) {
+			const char *place =
+				strchr(common, tolower((unsigned char)literal.p[start + i]));
+
+			commonness += place ? (WINDOW + i) * strlen(place) : 0;
+		}
+		if (commonness < least) {
+			least = commonness;
+			best = (struct span){literal.p + start, WINDOW};
+		}
+	}
+	return best;
+}
+
+static bool has_letters(struct span text, char first, char last)
+{
+	for (size_t i = 0; i < text.n; i++)
+		if (text.p[i] >= first && text.p[i] <= last)
+			return true;
+	return false;
+}
+
 static void *new_search(struct literals strings)
 {
 	struct search *search = xcalloc(1, sizeof(*search));
-	unsigned *flags = xcalloc(strings.count, sizeof(*flags));
-	unsigned *ids = xcalloc(strings.count, sizeof(*ids));
+	struct arena arena = {0};
+	const char **windows = arena_alloc(&arena, strings.count * sizeof(*windows));
+	size_t *lengths = arena_alloc(&arena, strings.count * sizeof(*lengths));
+	unsigned *flags = arena_alloc(&arena, strings.count * sizeof(*flags));
+	unsigned *ids = arena_alloc(&arena, strings.count * sizeof(*ids));
 	hs_compile_error_t *problem = NULL;
 
-	search->lengths = xcalloc(strings.count, sizeof(*search->lengths));
+	search->strings = xcalloc(strings.count, sizeof(*search->strings));
 	for (size_t i = 0; i < strings.count; i++) {
-		flags[i] = HS_FLAG_CASELESS;
+		struct span literal = span_of(strings.at[i]), window = rarest_window(literal);
+
+		windows[i] = window.p;
+		lengths[i] = window.n;
+		flags[i] = has_letters(window, 'a', 'z') ? HS_FLAG_CASELESS : 0;
 		ids[i] = (unsigned)i;
-		search->lengths[i] = strlen(strings.at[i]);
+		search->strings[i] = (struct string){
+			literal.p, (size_t)(span_end(window) - literal.p),
+			window.n < literal.n || (flags[i] && has_letters(window, 'A', 'Z'))};
 	}
-	must_succeed(hs_compile_lit_multi(strings.at, flags, ids, search->lengths,
-					  (unsigned)strings.count, HS_MODE_BLOCK, NULL,
-					  &search->database, &problem));
-	free(flags);
-	free(ids);
+	must_succeed(hs_compile_lit_multi(windows, flags, ids, lengths, (unsigned)strings.count,
+					  HS_MODE_BLOCK, NULL, &search->database, &problem));
+	arena_release(&arena);
 	return search;
 }
 
 static void free_search(void *search)
 {
 	hs_free_database(((struct search *)search)->database);
-	free(((struct search *)search)->lengths);
+	free(((struct search *)search)->strings);
 	free(search);
 }
 
@@ -71,17 +122,21 @@ static int on_match(unsigned id, unsigned long long from, unsigned long long to,
 		    void *context)
 {
 	const struct scan *scan = context;
+	const struct string *string = &scan->search->strings[id];
+	size_t start = (size_t)to - string->window_end;
 
 	(void)from;
 	(void)flags;
-	scan->found(scan->context, id, (size_t)to - scan->search->lengths[id]);
+	if (to >= string->window_end &&
+	    (!string->needs_check || literal_starts(string->literal, span_skip(scan->text, start))))
+		scan->found(scan->context, id, start);
 	return 0;
 }
 
 static void scan_text(const void *search, void *scratch, struct span text, search_found_fn *found,
 		      void *context)
 {
-	struct scan scan = {search, found, context};
+	struct scan scan = {search, text, found, context};
 
 	if (text.n)
 		must_succeed(hs_scan(scan.search->database, text.p, (unsigned)text.n, 0, scratch,

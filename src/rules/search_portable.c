@@ -3,7 +3,8 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
+
+#include "base/alloc.h"
 
 enum {
 	BUCKET_BITS = 15
@@ -64,9 +65,9 @@ static void scan_text(const void *prepared, void *scratch, struct span text, sea
 			     link = search->entries[link - 1].next) {
 				size_t length = search->entries[link - 1].length;
 
-				if ((length < 3 ? length : 3) == key && length <= text.n - at &&
-				    strncasecmp(text.p + at, search->strings.at[link - 1],
-						length) == 0)
+				if ((length < 3 ? length : 3) == key &&
+				    literal_starts(search->strings.at[link - 1],
+						   span_skip(text, at)))
 					found(context, link - 1, at);
 			}
 		}

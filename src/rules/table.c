@@ -19,6 +19,8 @@ static bool starts_with_name(const char *text, struct span name)
 static bool has_name(const char *text, struct span name)
 {
 	for (const char *at = text; *at; at++) {
+		if ((*at | ' ') != (*name.p | ' '))
+			continue;
 		bool starts_word = at == text || !isalnum((unsigned char)at[-1]) ||
 				   (isdigit((unsigned char)*at) && !isdigit((unsigned char)at[-1]));
 

@@ -1,18 +1,38 @@
 #include "source/encoding.h"
 
+#include "base/lanes.h"
 #include "base/text.h"
 
 enum {
 	SAMPLE = 8192
 };
 
+static bool is_odd_control(unsigned char byte)
+{
+	return byte < 0x20 && (byte < '\a' || byte > '\r') && byte != 0x1b;
+}
+
+static bool has_odd_controls(struct span head)
+{
+	lanes odd = {0};
+	size_t at = 0;
+
+	for (; at + LANES <= head.n; at += LANES) {
+		lanes part = lanes_at(head.p + at);
+
+		odd |= (part >= 0) & (part < 0x20) & ((part < '\a') | (part > '\r')) &
+		       (part != 0x1b);
+	}
+	while (at < head.n && !is_odd_control((unsigned char)head.p[at]))
+		at++;
+	return lanes_mask(odd) || at < head.n;
+}
+
 /* Without a mark, UTF-16 shows as a NUL in nearly every second byte. */
 static enum encoding detect_unmarked_utf16(struct span head)
 {
 	size_t nuls[2] = {0, 0}, pairs = head.n / 2;
 
-	if (!span_count(head, '\0'))
-		return ENCODING_BYTES;
 	for (size_t i = 0; i < head.n; i++)
 		nuls[i % 2] += head.p[i] == '\0';
 	if (pairs < 8 || (nuls[0] && nuls[1]) || (nuls[0] + nuls[1]) * 10 < pairs * 9)
@@ -26,14 +46,10 @@ static bool is_binary(struct span head)
 	size_t odd = 0, counted = head.n;
 
 	for (size_t i = 0; i < head.n; i++) {
-		unsigned char byte = (unsigned char)head.p[i];
-
-		if (byte >= 0x20)
-			continue;
-		if (!byte && i && !head.p[i - 1])
+		if (!head.p[i] && i && !head.p[i - 1])
 			counted--;
 		else
-			odd += (byte < '\a' || byte > '\r') && byte != 0x1b;
+			odd += is_odd_control((unsigned char)head.p[i]);
 	}
 	return odd * 25 > counted;
 }
@@ -47,6 +63,8 @@ enum encoding encoding_detect(struct span head, size_t *mark_length)
 	if (span_starts_with(head, "\xfe\xff"))
 		return ENCODING_UTF16_BE;
 	*mark_length = span_starts_with(head, "\xef\xbb\xbf") ? 3 : 0;
+	if (!has_odd_controls(head))
+		return ENCODING_BYTES;
 	enum encoding encoding = detect_unmarked_utf16(head);
 	return encoding == ENCODING_BYTES && is_binary(head) ? ENCODING_BINARY : encoding;
 }

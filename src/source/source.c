@@ -36,6 +36,8 @@ void source_open(struct source *source, struct bytes *bytes)
 
 	*source =
 		(struct source){.encoding = ENCODING_BYTES, .bytes = bytes, .block = SOURCE_BLOCK};
+	/* Room for a whole block spares copying as it grows. */
+	strbuf_grow(&source->text, SOURCE_BLOCK + 2 * READ_SIZE);
 	fill(source, READ_SIZE);
 	source->encoding = encoding_detect(strbuf_span(&source->text), &mark_length);
 	strbuf_shift(&source->text, mark_length);

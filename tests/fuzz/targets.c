@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "extract/conv_dump.h"
 #include "index/analyse.h"
-#include "rules/literals.h"
+#include "rules/needs.h"
 #include "rules/parse.h"
 #include "source/unpack.h"
 
@@ -74,8 +74,13 @@ static void on_warning(void *context, const char *message)
 
 static void on_content(void *context, const struct member *member, struct bytes *bytes)
 {
-	struct sink sink = {
-		extractor_new(&matcher), "/x/Posts.xml", on_log, on_thread, on_piece, on_warning};
+	struct sink sink = {extractor_new(&matcher),
+			    "/x/Posts.xml",
+			    on_log,
+			    on_thread,
+			    on_piece,
+			    on_warning,
+			    NULL};
 	struct source source;
 
 	(void)context;
@@ -157,7 +162,7 @@ static void run_rules(struct span input)
 				: NULL;
 
 		if (code)
-			literals_required(&arena, pattern);
+			needs_of(&arena, pattern);
 		pcre2_code_free(code);
 	}
 	arena_release(&arena);
@@ -185,7 +190,7 @@ int LLVMFuzzerInitialize(int *argc, char ***argv)
 	for (size_t i = 0; i < ARRAY_SIZE(targets); i++)
 		if (same_text(targets[i].name, getenv("FUZZ_TARGET")))
 			target = &targets[i];
-	const struct ruleset *rules = target ? ruleset_load(NULL, PREFILTER_BULK, &error) : NULL;
+	const struct ruleset *rules = target ? ruleset_load(NULL, PREFILTER_EAGER, &error) : NULL;
 	if (!rules) {
 		notify("%s", error.message);
 		exit(EXIT_FAILURE);

@@ -1,6 +1,7 @@
 #include "format/format.h"
 #include "format/html.h"
 #include "format/json_records.h"
+#include "format/text_page.h"
 #include "suites.h"
 
 static const char *const pages[][2] = {
@@ -49,8 +50,17 @@ START_TEST(logs_are_not_taken_for_json_or_pages)
 
 	ck_assert(!format_json.recognise(&matcher, log, true));
 	ck_assert(!format_text_page.recognise(&matcher, log, true));
-	ck_assert(format_text_page.recognise(&matcher, span_of("Odd crash\nThis is what I get.\n"),
-					     true));
+	ck_assert(!text_page_has_prose(&matcher, log));
+	ck_assert(text_page_has_prose(&matcher, span_of("Odd crash\nThis is what I get.\n")));
+}
+END_TEST
+
+START_TEST(post_headers_make_a_page_without_prose)
+{
+	ck_assert(format_text_page.recognise(
+		&matcher, span_of("asker | 2024-03-05 10:00:00 UTC | #1\n\nBroken.\n"), false));
+	ck_assert(format_text_page.recognise(
+		&matcher, span_of("Crash\n\n**asker** (2024-03-05):\nBroken.\n"), false));
 }
 END_TEST
 
@@ -61,5 +71,6 @@ TCase *format_tests(void)
 	tcase_add_loop_test(tests, html_becomes_text, 0, ARRAY_SIZE(pages));
 	tcase_add_test(tests, records_do_not_depend_on_where_input_breaks);
 	tcase_add_test(tests, logs_are_not_taken_for_json_or_pages);
+	tcase_add_test(tests, post_headers_make_a_page_without_prose);
 	return tests;
 }

@@ -49,7 +49,7 @@ int main(void)
 				worker_tests(),  property_tests()};
 	Suite *suite = suite_create("cutriage");
 	struct error error;
-	struct ruleset *rules = ruleset_load(NULL, PREFILTER_BULK, &error);
+	struct ruleset *rules = ruleset_load(NULL, PREFILTER_EAGER, &error);
 
 	if (!rules) {
 		notify("%s", error.message);

@@ -103,7 +103,7 @@ static void note_warning(void *context, const char *message)
 static const char *transcript(struct span file, size_t block)
 {
 	struct strbuf out = {0};
-	struct sink sink = {&out, "/a", note_log, note_thread, note_piece, note_warning};
+	struct sink sink = {&out, "/a", note_log, note_thread, note_piece, note_warning, NULL};
 	struct source source;
 	struct bytes bytes;
 

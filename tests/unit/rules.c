@@ -1,47 +1,79 @@
 #include "config.h"
 #include "rules/check.h"
 #include "rules/search.h"
+#include "rules/syntax.h"
 #include "suites.h"
 
-/* "|" parts branches, "&" a branch's needs, and "/" the strings that meet one need. */
+/* "|" parts alternatives, "&" their needs, and "/" the strings that meet one need. */
 static const char *const required[][2] = {
-	{"CUDA error: (?<detail>.+)", "cuda error: "},
+	{"CUDA error: (?<detail>.+)", "CUDA error: "},
 	{"(?i)out of memory|OOM", "out of memory|oom"},
+	{"A(?i:B)C|D(?:E|F)G", "AbC|DEG/DFG"},
+	{"D(?:(?i)E|F)G", "DeG/DfG"},
+	{"[Ee]RR[AB]", "eRRA/eRRB"},
 	{"colou?r", "colour/color"},
-	{"ab+cde", "bcde&ab"},
+	{"abc+de", "abc&cde"},
 	{"x(?:first|second)y", "xfirsty/xsecondy"},
+	{"(?<file>\\S+\\.py)c? in ", ".pyc in /.py in "},
+	{"got (?:an \\w+ fault|it)!", "got an /got it& fault!/it!"},
 	{"(?:optional)?abc", "abc"},
 	{"(?:never){0,2}abc", "abc"},
 	{"(?!forbidden)abc(?<=lookbehind)", "abc"},
 	{"[]long class]abc[[:alpha:]xyzw]", "abc"},
+	{"[|]ab\\|c(?:d|e)", "|ab|cd/|ab|ce"},
 	{"a\\.b\\(c\\d", "a.b(c"},
-	{"显存不?足", "显存不足/显存足"},
+	{"(?i)显存不?足", "显存不足/显存足"},
+	{"ошибка", "ошибка"},
 	{"^@\\w", "@"},
-	{"skipped(*SKIP)(*F)|kept", "skipped|kept"},
+	/* These alternatives bear on each other, so they stay together. */
+	{"skipped(*SKIP)(*F)|kept", "skipped/kept"},
+	{"AB|(?i)CD|EF", "AB/cd/ef"},
 	/* Nothing can be promised for these. */
-	{"error|\\d+", ""},
-	{"(?x) a b c d", ""},
-	{"\\x41BCD", ""},
-	{"\\Qa|b\\E error", ""},
-	{"abc(*ACCEPT)defgh", ""},
-	{"(?i)ошибка", ""},
+	{"error|\\d+", "error|?"},
+	{"(one)|(two)\\2", "?"},
+	{"(?x) a b # c|d", "?"},
+	{"\\x41BCD", "?"},
+	{"\\Qa|b\\E error", "?"},
+	{"abc(*ACCEPT)defgh", "?"},
+	{"(?i)ошибка", "?"},
 };
 
 START_TEST(required_strings_are_derived)
 {
-	struct branches found = literals_required(&scratch, required[_i][0]);
+	struct alternatives each = syntax_alternatives(&scratch, required[_i][0]);
 	struct strbuf joined = {0};
 
-	for (const struct branch *branch = found.at; branch < found.at + found.count; branch++)
-		for (size_t need = 0; need < branch->need_count; need++)
-			for (size_t i = 0; i < branch->needs[need].count; i++)
-				strbuf_join(&joined,
+	for (size_t part = 0; part < each.count; part++) {
+		struct needs needs = needs_of(&scratch, each.at[part]);
+
+		strbuf_addstr(&joined, part ? "|" : "");
+		strbuf_addstr(&joined, needs.count ? "" : "?");
+		for (size_t need = 0; need < needs.count; need++)
+			for (size_t i = 0; i < needs.at[need].count; i++)
+				strbuf_addf(&joined, "%s%s",
 					    i      ? "/"
 					    : need ? "&"
-						   : "|",
-					    branch->needs[need].at[i]);
+						   : "",
+					    needs.at[need].at[i]);
+	}
 	ck_assert_str_eq(strbuf_text(&joined), required[_i][1]);
 	strbuf_release(&joined);
+}
+END_TEST
+
+START_TEST(a_literal_is_found_at_every_place)
+{
+	for (size_t length = 4; length < 60; length++) {
+		for (size_t at = 0; at + 4 <= length; at++) {
+			char *text = memset(arena_alloc(&scratch, length), 'A', length);
+
+			memcpy(text + at, (char[]){'A', '[', 'C', 'd'}, 4);
+			ck_assert(literal_is_in("A[cd", (struct span){text, length}));
+			ck_assert(!literal_is_in("A[cd", (struct span){text, at + 3}));
+			ck_assert(!literal_is_in("A[cD", (struct span){text, length}));
+			ck_assert(!literal_is_in("A{cd", (struct span){text, length}));
+		}
+	}
 }
 END_TEST
 
@@ -57,15 +89,17 @@ static const struct search_method *const methods[] = {
 #endif
 };
 
-START_TEST(search_finds_overlaps_in_any_case)
+START_TEST(search_finds_overlaps_and_minds_capitals)
 {
 	const struct search_method *method = methods[_i];
-	void *search = method->new_search((struct literals){(const char *[]){"abab", "bab!"}, 2});
+	const char *strings[] = {"abab", "bab!", "Bab", "a long Literal", "!"};
+	void *search = method->new_search((struct literals){strings, ARRAY_SIZE(strings)});
 	void *space = method->new_scratch ? method->new_scratch(search) : NULL;
-	char marks[] = "........";
+	const char *text = "long Literal xABabab! a long literal A LONG Literal a long Lit";
+	char *marks = memset(arena_copy(&scratch, span_of(text)), '.', strlen(text));
 
-	method->scan(search, space, span_of("xABabab!"), mark, marks);
-	ck_assert_str_eq(marks, ".0.01...");
+	method->scan(search, space, span_of(text), mark, marks);
+	ck_assert_str_eq(marks, "..............0201..4................3........................");
 	if (space)
 		method->free_scratch(space);
 	method->free_search(search);
@@ -110,7 +144,7 @@ START_TEST(no_shipped_rule_defeats_the_line_prefilter)
 	for (size_t i = 0; i < matcher.rules->count; i++) {
 		const struct rule *rule = &matcher.rules->rules[i];
 		ck_assert_msg((rule->of_kind->filter != FILTER_LINES &&
-			       rule->of_kind->filter != FILTER_PAGE) ||
+			       rule->of_kind->filter != FILTER_GLANCE) ||
 				      !prefilter_is_blind_to(rule),
 			      "%s", rule->id);
 	}
@@ -122,7 +156,9 @@ TCase *rules_tests(void)
 	TCase *tests = tcase_create("rules");
 
 	tcase_add_loop_test(tests, required_strings_are_derived, 0, ARRAY_SIZE(required));
-	tcase_add_loop_test(tests, search_finds_overlaps_in_any_case, 0, ARRAY_SIZE(methods));
+	tcase_add_loop_test(tests, search_finds_overlaps_and_minds_capitals, 0,
+			    ARRAY_SIZE(methods));
+	tcase_add_test(tests, a_literal_is_found_at_every_place);
 	tcase_add_loop_test(tests, tables_add_facts, 0, ARRAY_SIZE(lookups));
 	tcase_add_test(tests, shipped_rules_pass_their_examples);
 	tcase_add_test(tests, no_shipped_rule_defeats_the_line_prefilter);

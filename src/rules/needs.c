@@ -1,9 +1,10 @@
-#include "rules/literals.h"
+#include "rules/needs.h"
 
 #include <ctype.h>
 #include <string.h>
 
 #include "base/text.h"
+#include "rules/syntax.h"
 
 enum {
 	SPELLING_LIMIT = 24, /* strings that one stretch of a pattern may be spelled out as */
@@ -15,13 +16,15 @@ enum {
 struct reader {
 	struct arena *arena;
 	const char *at;
-	bool lost; /* met syntax that could change what the rest means */
+	bool lost;     /* met syntax that could change what the rest means */
+	bool caseless; /* here, as far as is known */
 };
 
 /* What is known of a part of a pattern. */
 struct piece {
-	struct literals exact; /* all that it can match, if that is few strings */
-	struct branch branch;  /* may have no needs */
+	struct literals exact;        /* all that it can match, if that is few strings */
+	struct literals heads, tails; /* else each match starts, and ends, with one of these */
+	struct needs needs;
 };
 
 enum repeat {
@@ -31,7 +34,7 @@ enum repeat {
 	AT_LEAST_ONCE
 };
 
-static struct piece read_alternatives(struct reader *reader, struct branches *each);
+static struct piece read_alternatives(struct reader *reader);
 
 static void add(struct arena *arena, struct literals *set, const char *string)
 {
@@ -55,20 +58,11 @@ static struct literals only(struct arena *arena, const char *string)
 	return set;
 }
 
-static size_t shortest(struct literals set)
-{
-	size_t least = set.count ? SIZE_MAX : 0;
-
-	for (size_t i = 0; i < set.count; i++)
-		if (strlen(set.at[i]) < least)
-			least = strlen(set.at[i]);
-	return least;
-}
-
 /* Longer strings are rarer, and fewer are too. */
 static bool is_rarer(struct literals a, struct literals b)
 {
-	size_t enough = (size_t)2 * RARE_LENGTH, left = shortest(a), right = shortest(b);
+	size_t enough = (size_t)2 * RARE_LENGTH, left = literals_shortest(a),
+	       right = literals_shortest(b);
 
 	left = left < enough ? left : enough;
 	right = right < enough ? right : enough;
@@ -85,18 +79,33 @@ static bool is_worth_searching(struct literals set)
 	return set.count;
 }
 
-static void require(struct branch *branch, struct literals need)
+/* True if whatever meets `met` meets `need` too. */
+static bool implies(struct literals met, struct literals need)
 {
-	size_t at = branch->need_count;
+	for (size_t i = 0; i < met.count; i++)
+		if (!literals_are_in(need, span_of(met.at[i])))
+			return false;
+	return true;
+}
+
+static void require(struct needs *needs, struct literals need)
+{
+	size_t kept = 0;
 
 	if (!is_worth_searching(need))
 		return;
-	for (; at && is_rarer(need, branch->needs[at - 1]); at--)
-		if (at < NEED_LIMIT)
-			branch->needs[at] = branch->needs[at - 1];
-	if (at < NEED_LIMIT)
-		branch->needs[at] = need;
-	branch->need_count += branch->need_count < NEED_LIMIT;
+	for (size_t i = 0; i < needs->count; i++)
+		if (implies(needs->at[i], need))
+			return;
+	for (size_t i = 0; i < needs->count; i++)
+		if (!implies(need, needs->at[i]))
+			needs->at[kept++] = needs->at[i];
+	needs->count = kept + (kept < NEED_LIMIT);
+	for (; kept && is_rarer(need, needs->at[kept - 1]); kept--)
+		if (kept < NEED_LIMIT)
+			needs->at[kept] = needs->at[kept - 1];
+	if (kept < NEED_LIMIT)
+		needs->at[kept] = need;
 }
 
 static enum repeat read_repeat(struct reader *reader)
@@ -122,37 +131,25 @@ static enum repeat read_repeat(struct reader *reader)
 	return repeat;
 }
 
-static void skip_class(struct reader *reader)
-{
-	const char *at = reader->at + 1;
-
-	at += *at == '^';
-	at += *at == ']';
-	while (*at && *at != ']') {
-		const char *posix_end = at[0] == '[' && at[1] == ':' ? strstr(at, ":]") : NULL;
-
-		reader->lost |= at[0] == '\\' && (at[1] == 'Q' || at[1] == 'c');
-		if (posix_end && posix_end + 1 == strchr(at, ']'))
-			at = posix_end + 2;
-		else
-			at += at[0] == '\\' && at[1] ? 2 : 1;
-	}
-	reader->at = at + (*at != '\0');
-}
-
 static struct literals read_class(struct reader *reader)
 {
 	const char *start = reader->at + 1;
 	struct literals set = {0};
+	const char *end = syntax_skip_class(reader->at);
 
-	skip_class(reader);
+	reader->lost |= !end;
+	reader->at = end ? end : start;
 	for (const char *at = start; at + 1 < reader->at; at++) {
 		bool is_range = *at == '-' && at > start && at + 2 < reader->at;
 
 		if (is_range || strchr("^[]\\", *at) || (unsigned char)*at >= 0x80)
 			return (struct literals){0};
+		char small = (char)tolower((unsigned char)*at);
+		bool either =
+			reader->caseless || memchr(start, small, (size_t)(reader->at - start));
+
 		add(reader->arena, &set,
-		    arena_printf(reader->arena, "%c", tolower((unsigned char)*at)));
+		    arena_copy(reader->arena, (struct span){either ? &small : at, 1}));
 	}
 	return set.count <= CLASS_LIMIT ? set : (struct literals){0};
 }
@@ -179,7 +176,10 @@ static bool read_group_opening(struct reader *reader)
 	if (*at == '<') {
 		at += strcspn(at, ">");
 	} else {
-		at += strspn(at, "ims-");
+		size_t length = strspn(at, "ims-");
+
+		reader->caseless |= memchr(at, 'i', length) != NULL;
+		at += length;
 		reader->lost |= !strchr(":>|)", *at);
 	}
 	reader->at = at + (*at && *at != ')');
@@ -188,10 +188,13 @@ static bool read_group_opening(struct reader *reader)
 
 static struct piece read_group(struct reader *reader)
 {
-	bool consumes = read_group_opening(reader);
-	struct piece inside = read_alternatives(reader, NULL);
+	bool was_caseless = reader->caseless, consumes = read_group_opening(reader);
+	/* "(?i)" holds to the end of the group around it. */
+	bool only_sets_options = *reader->at == ')';
+	struct piece inside = read_alternatives(reader);
 
 	reader->at += *reader->at == ')';
+	reader->caseless = only_sets_options ? reader->caseless : was_caseless;
 	return consumes ? inside : (struct piece){.exact = only(reader->arena, "")};
 }
 
@@ -213,13 +216,15 @@ static struct literals read_atom(struct reader *reader)
 		reader->lost |= !strchr("dDwWsShHvVRntr", *at);
 		return (struct literals){0};
 	}
-	/* Outside ASCII, trust only the East Asian scripts and marks, which have no case. */
-	bool caseless = (code >= 0x3000 && code <= 0x9fff) || (code >= 0xac00 && code <= 0xd7a3) ||
-			(code >= 0xff01 && code <= 0xff20);
-	if (!length || (code >= 0x80 && !caseless) || (!escaped && *at == '.'))
+	/* Outside ASCII, only the East Asian scripts and marks are known to have no case. */
+	bool has_no_case = (code >= 0x3000 && code <= 0x9fff) ||
+			   (code >= 0xac00 && code <= 0xd7a3) || (code >= 0xff01 && code <= 0xff20);
+	if (!length || (code >= 0x80 && reader->caseless && !has_no_case) ||
+	    (!escaped && *at == '.'))
 		return (struct literals){0};
 	char *character = arena_copy(reader->arena, (struct span){at, length});
-	*character = (char)tolower((unsigned char)*character);
+	if (reader->caseless)
+		*character = (char)tolower((unsigned char)*character);
 	return only(reader->arena, character);
 }
 
@@ -229,8 +234,9 @@ static bool extend(struct arena *arena, struct literals *run, struct literals ne
 	struct literals joined = {0};
 
 	if (!next.count || run->count * next.count > SPELLING_LIMIT ||
-	    (next.count > 1 && (shortest(*run) >= RARE_LENGTH || shortest(next) >= RARE_LENGTH) &&
-	     shortest(*run)))
+	    (next.count > 1 &&
+	     (literals_shortest(*run) >= RARE_LENGTH || literals_shortest(next) >= RARE_LENGTH) &&
+	     literals_shortest(*run)))
 		return false;
 	for (size_t i = 0; i < run->count; i++) {
 		for (size_t j = 0; j < next.count; j++) {
@@ -245,18 +251,21 @@ static bool extend(struct arena *arena, struct literals *run, struct literals ne
 	return true;
 }
 
-static struct piece read_item(struct reader *reader, enum repeat *repeat)
+static struct piece read_item(struct reader *reader)
 {
 	struct piece item = *reader->at == '(' ? read_group(reader)
 					       : (struct piece){.exact = read_atom(reader)};
+	enum repeat repeat = read_repeat(reader);
 
-	*repeat = read_repeat(reader);
-	if (*repeat == ONCE_OR_NOT && item.exact.count)
+	if (repeat == ONCE_OR_NOT && item.exact.count)
 		add(reader->arena, &item.exact, "");
-	if (*repeat == ANY_NUMBER)
+	if (repeat == ONCE_OR_NOT || repeat == ANY_NUMBER)
+		item = (struct piece){.exact = repeat == ONCE_OR_NOT ? item.exact
+								     : (struct literals){0}};
+	if (item.exact.count)
+		item.heads = item.tails = item.exact;
+	if (repeat == AT_LEAST_ONCE)
 		item.exact.count = 0;
-	if (*repeat == ONCE_OR_NOT || *repeat == ANY_NUMBER)
-		item.branch.need_count = 0;
 	return item;
 }
 
@@ -264,85 +273,87 @@ static struct piece read_sequence(struct reader *reader)
 {
 	struct literals run = only(reader->arena, "");
 	struct piece all = {0};
-	bool is_exact = true;
 
 	while (*reader->at && *reader->at != '|' && *reader->at != ')' && !reader->lost) {
-		enum repeat repeat;
-		struct piece item = read_item(reader, &repeat);
+		struct piece item = read_item(reader);
 
-		if (extend(reader->arena, &run, item.exact) && repeat != AT_LEAST_ONCE)
+		if (extend(reader->arena, &run, item.exact))
 			continue;
-		is_exact = false;
-		require(&all.branch, run);
-		run = item.exact.count ? item.exact : only(reader->arena, "");
-		for (size_t i = 0; !item.exact.count && i < item.branch.need_count; i++)
-			require(&all.branch, item.branch.needs[i]);
+		extend(reader->arena, &run, item.heads);
+		all.heads = all.heads.count ? all.heads : run;
+		require(&all.needs, run);
+		run = item.tails.count ? item.tails : only(reader->arena, "");
+		for (size_t i = 0; i < item.needs.count; i++)
+			require(&all.needs, item.needs.at[i]);
 	}
-	require(&all.branch, run);
-	if (is_exact)
-		all.exact = run;
+	require(&all.needs, run);
+	all.tails = run;
+	if (!all.heads.count)
+		all.exact = all.heads = run;
 	return all;
 }
 
-/* `each`, unless it is NULL, gets a branch for each alternative. */
-static struct piece read_alternatives(struct reader *reader, struct branches *each)
+static struct piece read_alternatives(struct reader *reader)
 {
-	struct literals exact = {0}, any = {0};
+	struct piece one = read_sequence(reader), all = {0};
 	bool is_exact = true, is_covered = true;
-	struct piece all = {0};
+	struct literals any = {0};
 
-	for (size_t count = 1;; count++, reader->at++) {
-		struct piece one = read_sequence(reader);
-
+	if (*reader->at != '|')
+		return one;
+	for (;; reader->at++, one = read_sequence(reader)) {
 		is_exact = is_exact && one.exact.count;
-		is_covered = is_covered && one.branch.need_count;
-		add_all(reader->arena, &exact, one.exact);
-		add_all(reader->arena, &any, one.branch.needs[0]);
-		if (each)
-			*ARENA_PUSH(reader->arena, each->at, each->count) = one.branch;
-		if (*reader->at == '|')
-			continue;
-		if (count == 1)
-			return one;
-		all.exact = is_exact ? exact : all.exact;
-		require(&all.branch, is_covered ? any : (struct literals){0});
-		return all;
+		is_covered = is_covered && one.needs.count;
+		add_all(reader->arena, &all.exact, one.exact);
+		add_all(reader->arena, &all.heads, one.heads);
+		add_all(reader->arena, &all.tails, one.tails);
+		if (one.needs.count)
+			add_all(reader->arena, &any, one.needs.at[0]);
+		if (*reader->at != '|')
+			break;
 	}
+	all.exact.count = is_exact ? all.exact.count : 0;
+	require(&all.needs, is_covered ? any : (struct literals){0});
+	return all;
 }
 
 /* A string that holds another of the set adds nothing. */
-static struct literals pruned(struct arena *arena, struct arena *scratch, struct literals set)
+static struct literals pruned(struct arena *arena, struct literals set)
 {
-	struct literals clipped = {0}, kept = {0};
+	struct literals kept = {0};
 
-	for (size_t i = 0; i < set.count; i++)
-		add(scratch, &clipped,
-		    arena_copy(scratch, span_clip(span_of(set.at[i]), (size_t)3 * RARE_LENGTH)));
-	for (size_t i = 0; i < clipped.count; i++) {
-		size_t j = 0;
+	for (size_t i = 0; i < set.count; i++) {
+		struct span text = span_of(set.at[i]);
 
-		while (j < clipped.count && (i == j || !strstr(clipped.at[i], clipped.at[j])))
-			j++;
-		if (j == clipped.count)
-			add(arena, &kept, arena_copy(arena, span_of(clipped.at[i])));
+		if (!literals_are_in((struct literals){set.at, i}, text) &&
+		    !literals_are_in((struct literals){set.at + i + 1, set.count - i - 1}, text))
+			*ARENA_PUSH(arena, kept.at, kept.count) = arena_copy(arena, text);
 	}
 	return kept;
 }
 
-struct branches literals_required(struct arena *arena, const char *pattern)
+/* Most lines hold a pair such as "in" or ": ". */
+static bool is_worth_checking(struct literals need)
+{
+	for (size_t i = 0; i < need.count; i++)
+		if (strlen(need.at[i]) == 2 && !isupper((unsigned char)*need.at[i]) &&
+		    !isdigit((unsigned char)*need.at[i]))
+			return false;
+	return true;
+}
+
+struct needs needs_of(struct arena *arena, const char *pattern)
 {
 	struct arena scratch = {0};
-	struct reader reader = {&scratch, pattern, false};
-	struct branches each = {0}, required = {0};
-	bool is_covered = read_alternatives(&reader, &each).branch.need_count && !reader.lost;
+	struct reader reader = {.arena = &scratch, .at = pattern};
+	struct needs needs = read_alternatives(&reader).needs;
 
-	for (size_t i = 0; is_covered && i < each.count; i++) {
-		struct branch *branch = ARENA_PUSH(arena, required.at, required.count);
+	size_t found = reader.lost ? 0 : needs.count;
 
-		for (; branch->need_count < each.at[i].need_count; branch->need_count++)
-			branch->needs[branch->need_count] =
-				pruned(arena, &scratch, each.at[i].needs[branch->need_count]);
-	}
+	needs.count = 0;
+	for (size_t i = 0; i < found; i++)
+		if (!i || is_worth_checking(needs.at[i]))
+			needs.at[needs.count++] = pruned(arena, needs.at[i]);
 	arena_release(&scratch);
-	return required;
+	return needs;
 }

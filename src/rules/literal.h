@@ -1,0 +1,31 @@
+/* A literal is a string in which a small ASCII letter stands for either case, a capital for itself.
+ */
+#ifndef CUTRIAGE_RULES_LITERAL_H
+#define CUTRIAGE_RULES_LITERAL_H
+
+#include "base/span.h"
+
+struct literals {
+	const char **at;
+	size_t count;
+};
+
+/* True if `text` starts with it. */
+static inline bool literal_starts(const char *literal, struct span text)
+{
+	for (size_t i = 0; literal[i]; i++)
+		if (i == text.n ||
+		    (text.p[i] != literal[i] &&
+		     (literal[i] < 'a' || literal[i] > 'z' || text.p[i] != literal[i] - ' ')))
+			return false;
+	return true;
+}
+
+/* True if it, or one of them, stands anywhere in `text`. None may be empty. */
+bool literal_is_in(const char *literal, struct span text);
+bool literals_are_in(struct literals set, struct span text);
+
+/* The least length, or 0 if there are none. */
+size_t literals_shortest(struct literals set);
+
+#endif

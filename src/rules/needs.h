@@ -1,0 +1,24 @@
+/* Works out which plain strings a pattern cannot match without. */
+#ifndef CUTRIAGE_RULES_NEEDS_H
+#define CUTRIAGE_RULES_NEEDS_H
+
+#include "base/arena.h"
+#include "rules/literal.h"
+
+enum {
+	NEED_LIMIT = 4
+};
+
+/* Every match contains a literal of each need. */
+struct needs {
+	struct literals at[NEED_LIMIT]; /* the rarest first */
+	size_t count;
+};
+
+/*
+ * For a valid PCRE2 `pattern`. There are no needs where an alternative has no string, or the syntax
+ * is too rare to trust.
+ */
+struct needs needs_of(struct arena *arena, const char *pattern);
+
+#endif
