@@ -187,7 +187,10 @@ void text_add_clean(struct strbuf *out, struct span text)
 
 		strbuf_add(out, (struct span){text.p, length});
 		/* Progress bars rub themselves out with long runs of backspaces. */
-		for (text = span_skip(text, length); text.n && *text.p == '\b';)
+		text = span_skip(text, length);
+		while (text.n >= LANES && !lanes_mask(lanes_at(text.p) != '\b'))
+			text = span_skip(text, LANES);
+		while (text.n && *text.p == '\b')
 			text = span_skip(text, 1);
 		if (!text.n || is_plain_ascii((unsigned char)*text.p))
 			continue;

@@ -88,7 +88,7 @@ static void read_sentence(struct reader *reader, struct span text)
 			matcher_replace(matcher, rule, &reader->own_words, " ");
 	bool is_changed = !span_same(text, strbuf_span(&reader->own_words));
 	if (is_changed) {
-		matcher_swap_sieve(matcher, FILTER_PROSE, &matcher->spares[FILTER_PROSE]);
+		matcher_swap_sieve(matcher, FILTER_PROSE);
 		matcher_focus(matcher, FILTER_PROSE, strbuf_span(&reader->own_words));
 	}
 	reader->next.sentence = text;
@@ -103,7 +103,7 @@ static void read_sentence(struct reader *reader, struct span text)
 		rest = span_between(span_end(gap), span_end(rest));
 	}
 	if (is_changed)
-		matcher_swap_sieve(matcher, FILTER_PROSE, &matcher->spares[FILTER_PROSE]);
+		matcher_swap_sieve(matcher, FILTER_PROSE);
 }
 
 static size_t sentence_length(struct span text)

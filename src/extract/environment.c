@@ -139,13 +139,13 @@ static void read_waiting(struct environment *environment, struct document *docum
 
 	if (!rest.n)
 		return;
-	matcher_swap_sieve(matcher, FILTER_LINES, &matcher->spares[FILTER_LINES]);
+	matcher_swap_sieve(matcher, FILTER_LINES);
 	sieve_scan(matcher->sieves[FILTER_LINES], rest);
 	while (span_split(&rest, '\n', &line)) {
 		sieve_select(matcher->sieves[FILTER_LINES], line);
 		apply_rules(environment, document, matcher, line);
 	}
-	matcher_swap_sieve(matcher, FILTER_LINES, &matcher->spares[FILTER_LINES]);
+	matcher_swap_sieve(matcher, FILTER_LINES);
 	strbuf_clear(&environment->waiting);
 }
 

@@ -1,41 +1,44 @@
 #include "extract/glance.h"
 
-#include "extract/line.h"
+#include "extract/report_line.h"
+#include "extract/secret.h"
 
-static bool may_open_failure(struct matcher *matcher, struct span raw)
+static bool admits_beginning(const struct sieve *sieve)
 {
-	const struct sieve *sieve = matcher->sieves[FILTER_LINES];
-	static const struct raw_log no_record;
-	struct line line = {.raw = raw, .record = &no_record};
-
-	for (enum rule_kind kind = RULE_SEAM; kind <= RULE_FAILURE; kind++) {
-		if (!sieve_admits_kind(sieve, kind))
-			continue;
-		/* Its windows start in mid-line, where other patterns may match. */
-		if (raw.n > LINE_WINDOW)
+	for (enum rule_kind kind = 0; kind < RULE_KIND_COUNT; kind++)
+		if (kind_begins_failure(kind) && sieve_admits_kind(sieve, kind))
 			return true;
-		if (!line.text.p)
-			line_undecorate(&line, matcher);
-		if (matcher_first(matcher, kind, NULL, line.text))
-			return true;
-	}
 	return false;
+}
+
+/* Reads the line as a tracker would that has nothing open. */
+static bool may_begin_failure(struct matcher *matcher, struct strbuf *room, struct span raw)
+{
+	static const struct raw_log no_record;
+	struct line line = {.record = &no_record};
+	struct report_line report;
+
+	/* Its windows start in mid-line, where other patterns may match. */
+	if (raw.n > LINE_WINDOW)
+		return true;
+	matcher_focus(matcher, FILTER_LINES, raw);
+	line.raw = secret_mask_line(matcher, room, raw);
+	line_undecorate(&line, matcher);
+	return matcher_first(matcher, RULE_SEAM, NULL, line.text) ||
+	       matcher_first(matcher, RULE_TRACEBACK, NULL, line.text) ||
+	       matcher_first(matcher, RULE_FRAME, NULL, line.text) ||
+	       (report_line_read(&report, matcher, &line, false) && report.role != ROLE_MENTION);
 }
 
 bool glance_may_fail(struct matcher *matcher, struct span log)
 {
-	struct sieve *sieve = matcher->sieves[FILTER_GLANCE], *other = sieve;
+	struct sieve *sieve = matcher->sieves[FILTER_GLANCE];
 	bool found = matcher->observer || matcher->rules->use == PREFILTER_OFF;
+	struct strbuf room = {0};
 
 	sieve_rewind(sieve);
-	matcher_swap_sieve(matcher, FILTER_LINES, &other);
-	for (const char *at = log.p;
-	     !found && at < span_end(log) && (at = sieve_next(sieve, at));) {
-		struct span line = span_line_around(log, at);
-
-		found = sieve_select(sieve, line) && may_open_failure(matcher, line);
-		at = span_end(line) + (span_end(line) < span_end(log));
-	}
-	matcher_swap_sieve(matcher, FILTER_LINES, &other);
+	for (struct span line; !found && sieve_next_line(sieve, &log, &line);)
+		found = admits_beginning(sieve) && may_begin_failure(matcher, &room, line);
+	strbuf_release(&room);
 	return found;
 }

@@ -77,15 +77,11 @@ static bool has_lines_of(struct matcher *matcher, bool (*test)(struct matcher *,
 {
 	size_t found = 0;
 
-	for (const char *at = text.p; at < span_end(text) && (at = sieve_next(sieve, at));) {
-		struct span line = span_line_around(text, at);
-
-		if (sieve_select(sieve, line) && span_trim(line).n &&
-		    test(matcher, span_clip(span_trim(line), LINE_SAMPLE)) && !found++ &&
+	for (struct span rest = text, line; sieve_next_line(sieve, &rest, &line);)
+		if (span_trim(line).n && test(matcher, span_clip(span_trim(line), LINE_SAMPLE)) &&
+		    !found++ &&
 		    count_lines(span_between(text.p, line.p), OPENING_LINES) < OPENING_LINES)
 			return true;
-		at = span_end(line) + (span_end(line) < span_end(text));
-	}
 	size_t most = found * LINES_PER_SENTENCE;
 	return found && count_lines(text, most) <= most;
 }

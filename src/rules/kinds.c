@@ -103,12 +103,6 @@ const struct kind rule_kinds[RULE_KIND_COUNT] = {
 		 {"!means=solved|found|because|works|unsolved|denial|tried|doubt|advice|bystander|thanks|reply|own"}},
 };
 
-bool kind_is_in(enum rule_kind kind, enum rule_filter filter)
-{
-	return rule_kinds[kind].filter == filter ||
-	       (filter == FILTER_GLANCE && kind >= RULE_SEAM && kind <= RULE_FAILURE);
-}
-
 bool kind_uses_match(enum rule_kind kind)
 {
 	return kind != RULE_TOPIC && kind != RULE_CUE && kind != RULE_NOISE &&

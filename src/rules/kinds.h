@@ -37,12 +37,19 @@ static inline const struct kind *kind_of(enum rule_kind kind)
 	return &rule_kinds[kind];
 }
 
-/* True for its own filter, and for FILTER_GLANCE if a failure can begin with a match of this kind.
- */
-bool kind_is_in(enum rule_kind kind, enum rule_filter filter);
+/* True if a failure can begin with a line that a rule of this kind matches. */
+static inline bool kind_begins_failure(enum rule_kind kind)
+{
+	return kind >= RULE_SEAM && kind <= RULE_FAILURE;
+}
 
-/* False if all that counts is whether a rule of this kind matches, not where or with what groups.
- */
+static inline bool kind_is_in(enum rule_kind kind, enum rule_filter filter)
+{
+	return kind_of(kind)->filter == filter ||
+	       (filter == FILTER_GLANCE && kind_begins_failure(kind));
+}
+
+/* False if all that counts is whether a rule matches, not where or with what groups. */
 bool kind_uses_match(enum rule_kind kind);
 
 /* False if no kind has that name. */

@@ -37,7 +37,7 @@ void matcher_release(struct matcher *matcher)
 	pcre2_match_data_free(matcher->trial);
 }
 
-static bool may_start(const struct rule_part *part, struct span text)
+static inline bool may_start(const struct rule_part *part, struct span text)
 {
 	const uint8_t *starts = part->starts;
 	unsigned char first = text.n ? (unsigned char)*text.p : 0;
@@ -104,12 +104,12 @@ bool matcher_try(struct matcher *matcher, const struct rule *rule, struct span t
 	return run_parts(matcher, rule, matcher->sieves[rule->of_kind->filter], text);
 }
 
-void matcher_swap_sieve(struct matcher *matcher, enum rule_filter filter, struct sieve **other)
+void matcher_swap_sieve(struct matcher *matcher, enum rule_filter filter)
 {
-	struct sieve *own = matcher->sieves[filter];
+	struct sieve *other = matcher->spares[filter];
 
-	matcher->sieves[filter] = *other;
-	*other = own;
+	matcher->spares[filter] = matcher->sieves[filter];
+	matcher->sieves[filter] = other;
 }
 
 void matcher_focus(struct matcher *matcher, enum rule_filter filter, struct span text)

@@ -25,12 +25,12 @@ struct observer {
 struct matcher {
 	const struct ruleset *rules;
 	struct sieve *sieves[FILTER_COUNT];
-	struct sieve *spares[FILTER_COUNT]; /* for a text in the middle of another */
 	const struct rule
 		*gave_up; /* the latest rule to pass the effort limit; the caller resets it */
 	const struct observer *observer; /* NULL unless tracing */
 	int64_t line;                    /* for the observer: that of the text in hand, or 0 */
 	/* The rest is private. */
+	struct sieve *spares[FILTER_COUNT];
 	pcre2_match_data *data, *trial;
 	pcre2_match_context *context;
 	pcre2_jit_stack *stack;
@@ -72,8 +72,8 @@ static inline const struct rule *matcher_admitted(const struct matcher *matcher,
 		     matcher_admitted(matcher, kind, (matcher)->rules->first_of_kind[kind]);       \
 	     name; (name) = matcher_admitted(matcher, kind, (name)->index + 1))
 
-/* Sets the filter's sieve aside for `other`, or brings it back. */
-void matcher_swap_sieve(struct matcher *matcher, enum rule_filter filter, struct sieve **other);
+/* Sets the filter's sieve aside, for a text in the middle of another; or brings it back. */
+void matcher_swap_sieve(struct matcher *matcher, enum rule_filter filter);
 
 /* Scans and selects all of `text`. matcher_first() does that itself for FILTER_SNIPPET. */
 void matcher_focus(struct matcher *matcher, enum rule_filter filter, struct span text);

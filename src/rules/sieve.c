@@ -135,6 +135,17 @@ bool sieve_select(struct sieve *sieve, struct span part)
 	return *sieve->kinds;
 }
 
+bool sieve_next_line(struct sieve *sieve, struct span *rest, struct span *line)
+{
+	for (const char *at; rest->n && (at = sieve_next(sieve, rest->p));) {
+		*line = span_line_around(*rest, at);
+		*rest = span_skip(*rest, (size_t)(span_end(*line) - rest->p) + 1);
+		if (sieve_select(sieve, *line))
+			return true;
+	}
+	return false;
+}
+
 void sieve_admit_all(struct sieve *sieve)
 {
 	memset(sieve->parts, 0xff, sieve->words * sizeof(uint64_t));

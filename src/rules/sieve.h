@@ -40,6 +40,9 @@ const char *sieve_next(struct sieve *sieve, const char *from);
  */
 bool sieve_select(struct sieve *sieve, struct span part);
 
+/* Selects the next line of `rest` that admits a rule, and takes it off. False if there is none. */
+bool sieve_next_line(struct sieve *sieve, struct span *rest, struct span *line);
+
 /* For a part that was put together, and so was never scanned. */
 void sieve_admit_all(struct sieve *sieve);
 

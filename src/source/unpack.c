@@ -236,10 +236,15 @@ static void unwrap(struct unpacker *unpacker, const struct member *member, struc
 	const char *format = archive_format_of(bytes_peek(bytes, HEAD));
 	struct decoder decoder;
 	struct bytes plain;
+	struct stat status;
 
 	if (!format && !decoder_open(&decoder, bytes, &plain)) {
 		unpacker->unpack->content(unpacker->unpack->context, member, bytes);
-	} else if (depth == UNPACK_DEPTH_LIMIT) {
+		return;
+	}
+	if (!depth && fstat(bytes->fd, &status) == 0 && S_ISREG(status.st_mode))
+		unpacker->file_size = status.st_size;
+	if (depth == UNPACK_DEPTH_LIMIT) {
 		warn(unpacker, member,
 		     "archives and compression are nested over the limit of 8 levels");
 	} else if (same_text(format, "7z") && (depth || !unpacker->file_size)) {
@@ -267,12 +272,9 @@ const char *unpack_run(const struct unpack *unpack, struct bytes *file)
 {
 	struct unpacker unpacker = {.unpack = unpack, .file = file};
 	static pthread_once_t once = PTHREAD_ONCE_INIT;
-	struct stat status;
 
 	pthread_once(&once, load_locale);
 	locale_t before = uselocale(utf8_locale);
-	if (fstat(file->fd, &status) == 0 && S_ISREG(status.st_mode))
-		unpacker.file_size = status.st_size;
 	unwrap(&unpacker, NULL, file, 0);
 	uselocale(before);
 	tdestroy(unpacker.names, keep_name);

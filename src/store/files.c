@@ -47,7 +47,9 @@ void store_skip_file(struct store *store, const struct file_record *file)
 
 static void put_file(struct store *store, const struct file_record *file, const char *outcome)
 {
-	store_run(store, "DELETE FROM files WHERE id = ?", BIND(TEXT(file->id.hex)));
+	/* With all that hangs on it, a delete costs several times the look. */
+	if (store_run(store, "SELECT 1 FROM files WHERE id = ?", BIND(TEXT(file->id.hex))))
+		store_run(store, "DELETE FROM files WHERE id = ?", BIND(TEXT(file->id.hex)));
 	store_run(
 		store,
 		"INSERT INTO files (id, path, member, container_id, time, outcome, format, bytes, warning, stamp,"
