@@ -8,7 +8,7 @@
 #include "source/walk.h"
 
 enum {
-	QUEUE_SIZE = 512,
+	QUEUE_SIZE = 4096,
 	QUEUE_BYTES = 32 * 1024 * 1024,
 	QUEUE_PATIENCE_MS = 50
 };

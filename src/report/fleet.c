@@ -81,17 +81,19 @@ const struct rows *fleet_standouts(struct model *model, const char *cluster_id)
 		"  WHERE id = ?1 AND document_count BETWEEN 3 AND " STANDOUT_LIMIT "),"
 		" names (name, before, after) AS (VALUES ('host', 'on ', ''), ('gpu', 'on ', ''), ('gpu_gb', 'on ', ' GB cards'),"
 		"  ('driver', 'with driver ', ''), ('cuda', 'with CUDA ', ''), ('cudnn', 'with cuDNN ', '')),"
-		" members AS MATERIALIZED (SELECT DISTINCT d.* FROM size CROSS JOIN own_failures f"
+		" members AS NOT MATERIALIZED (SELECT d.* FROM size CROSS JOIN own_failures f"
 		"  CROSS JOIN documents d ON d.id = f.document_id WHERE cluster_id = ?1),"
-		" others AS MATERIALIZED (SELECT * FROM documents WHERE id NOT IN (SELECT id FROM members)"
-		"  ORDER BY id LIMIT " STANDOUT_LIMIT "),"
-		" shared AS MATERIALIZED (SELECT names.*, min(" TEXT_VALUE("name")
-		") AS value FROM members d, names GROUP BY name"
-		"  HAVING count(" TEXT_VALUE("name") ") = count(*) AND value = max(" TEXT_VALUE("name") ")),"
-		" shared_paths AS MATERIALIZED (SELECT name, min(value) AS value FROM members CROSS JOIN fields USING (file_id)"
+		" member_ids AS MATERIALIZED (SELECT DISTINCT id, file_id FROM members),"
+		" others AS MATERIALIZED (SELECT host, gpu, gpu_gb, driver, cuda, cudnn FROM documents"
+		"  WHERE id NOT IN (SELECT id FROM member_ids) ORDER BY id LIMIT " STANDOUT_LIMIT "),"
+		" shared AS MATERIALIZED (SELECT * FROM (SELECT names.*, " SETUP_VALUE("name") " AS value"
+		"   FROM (SELECT * FROM members LIMIT 1) d, names) WHERE value IS NOT NULL"
+		"  AND NOT EXISTS (SELECT 1 FROM members d WHERE " SETUP_VALUE("name") " IS NOT value)),"
+		" shared_paths AS MATERIALIZED (SELECT name, min(value) AS value FROM member_ids CROSS JOIN fields USING (file_id)"
+		"  WHERE EXISTS (SELECT 1 FROM fields)"
 		"  GROUP BY name HAVING count(*) = (SELECT n FROM size) AND min(value) = max(value) AND count(DISTINCT file_id) > 2),"
 		" notable AS MATERIALIZED (SELECT name, before || value || after AS place,"
-		"   (SELECT (total(" TEXT_VALUE("name") " = value) + 0.5) / (count(" TEXT_VALUE("name")
+		"   (SELECT (total(" SETUP_VALUE("name") " = value) + 0.5) / (count(" SETUP_VALUE("name")
 		") + 0.5) FROM others d) AS share FROM shared"
 		"  UNION ALL SELECT '', 'on ' || name || ' ' || value, (SELECT avg(value = s.value) FROM ("
 		"   SELECT value FROM fields WHERE name = s.name ORDER BY file_id LIMIT " STANDOUT_LIMIT

@@ -58,6 +58,26 @@ static void put_diagnosis(struct store *store, int64_t serial, const struct diag
 	}
 }
 
+/* Labels and verdicts outlive a failure's rows. Without any, its findings are its ranking. */
+static void put_candidates(struct store *store, int64_t serial, const struct failure *failure,
+			   const struct diagnosis *diagnosis)
+{
+	if (store_run(store,
+		      "SELECT 1 FROM labels WHERE failure_id = ?1"
+		      " UNION ALL SELECT 1 FROM kept_verdicts WHERE failure_id = ?1",
+		      BIND(TEXT(failure->id.hex)))) {
+		store_touch_failure(store, serial);
+		return;
+	}
+	for (size_t i = 0; i < diagnosis->finding_count; i++) {
+		const struct finding *finding = &diagnosis->findings[i];
+
+		store_run(store, "INSERT INTO own_candidates VALUES (?, ?, ?, ?, ?, ?)",
+			  BIND(INT(serial), INT(i + 1), TEXT(finding->cause), INT(finding->score),
+			       TEXT(confidence_of(finding)), TEXT(finding->basis)));
+	}
+}
+
 static void put_cluster(struct store *store, const struct signature *signature)
 {
 	/* Two rules of one kind may title it differently; the least title keeps order out of it. */
@@ -83,7 +103,6 @@ void store_put_failure(struct store *store, const struct analysis *analysis, siz
 	const struct failure *failure = document->failures[index];
 	const struct signature *signature = &analysis->signatures[index];
 	const struct diagnosis *diagnosis = &analysis->diagnoses[index];
-	/* store_settle() has the last word, but seldom another, which spares it an update. */
 	const struct finding *best = diagnosis->finding_count ? diagnosis->findings : NULL;
 
 	put_cluster(store, signature);
@@ -103,7 +122,6 @@ void store_put_failure(struct store *store, const struct analysis *analysis, siz
 		     INT(document_is_thread(document))));
 	int64_t serial = sqlite3_last_insert_rowid(store->db);
 
-	store_touch_failure(store, serial);
 	store_run(store, "INSERT INTO kept_excerpts VALUES (?, ?)",
 		  BIND(INT(serial), TEXT(failure->excerpt)));
 	for (size_t depth = 0; depth < failure->frame_count; depth++) {
@@ -117,6 +135,7 @@ void store_put_failure(struct store *store, const struct analysis *analysis, siz
 	if (failure->conv)
 		put_conv(store, failure);
 	put_diagnosis(store, serial, diagnosis);
+	put_candidates(store, serial, failure, diagnosis);
 }
 
 void store_relabel_failure(struct store *store, const char *id, const struct failure *failure,

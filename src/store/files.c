@@ -45,22 +45,31 @@ void store_skip_file(struct store *store, const struct file_record *file)
 		     TEXT_IF_ANY(file->time.iso), TEXT(file->warning)));
 }
 
-static void put_file(struct store *store, const struct file_record *file, const char *outcome)
+/* False if the file has a row already. */
+static bool add_file(struct store *store, const struct file_record *file, const char *outcome)
 {
-	/* With all that hangs on it, a delete costs several times the look. */
-	if (store_run(store, "SELECT 1 FROM files WHERE id = ?", BIND(TEXT(file->id.hex))))
-		store_run(store, "DELETE FROM files WHERE id = ?", BIND(TEXT(file->id.hex)));
 	store_run(
 		store,
 		"INSERT INTO files (id, path, member, container_id, time, outcome, format, bytes, warning, stamp,"
 		" exclusions, is_archive, families, rules)"
-		" VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, (SELECT value FROM notes WHERE name = 'rules'))",
+		" VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, (SELECT value FROM notes WHERE name = 'rules'))"
+		" ON CONFLICT (id) DO NOTHING",
 		BIND(TEXT(file->id.hex), TEXT(file->path), TEXT(file->member),
 		     TEXT(file->container), TEXT_IF_ANY(file->time.iso), TEXT(outcome),
 		     TEXT(file->format), INT(file->bytes), TEXT(file->warning),
 		     TEXT(file->families ? NULL : file->stamp),
 		     INT_IF(file->is_archive, file->exclusions), INT(file->is_archive),
 		     INT(file->families)));
+	return sqlite3_changes(store->db) > 0;
+}
+
+static void put_file(struct store *store, const struct file_record *file, const char *outcome)
+{
+	/* With all that hangs on a file, a delete costs much even where there is no row. */
+	if (add_file(store, file, outcome))
+		return;
+	store_run(store, "DELETE FROM files WHERE id = ?", BIND(TEXT(file->id.hex)));
+	add_file(store, file, outcome);
 }
 
 void store_start_file(struct store *store, const struct file_record *file)

@@ -122,7 +122,7 @@ static const char *const version_1[] = {
 	" THEN EXISTS (SELECT 1 FROM own_failures WHERE id = v.failure_id)"
 	" ELSE EXISTS (SELECT 1 FROM conv_cases c WHERE c.failure_id = v.failure_id AND c.case_key = v.case_key) END",
 
-	/* Derived from all of the above by store_settle(). */
+	/* Derived from all of the above; store_settle() keeps them up to date. */
 	"CREATE TABLE own_candidates (" UNDER_FAILURE
 	", rank INTEGER NOT NULL, cause TEXT NOT NULL,"
 	" score REAL NOT NULL, confidence TEXT, basis TEXT NOT NULL,"

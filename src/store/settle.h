@@ -7,7 +7,10 @@
 /* Starts a write transaction, and notes from then on which failures and clusters are touched. */
 void store_begin(struct store *store);
 
-/* New rows must be announced. Removals, moves, labels and verdicts are noticed without that. */
+/*
+ * New rows must be announced, a failure only if its causes are still to be ranked. Removals, moves,
+ * labels and verdicts are noticed without that.
+ */
 void store_touch_document(struct store *store, const char *id);
 void store_touch_failure(struct store *store, int64_t serial);
 void store_touch_cluster(struct store *store, const char *id);
