@@ -3,6 +3,7 @@
 #define CUTRIAGE_BASE_LANES_H
 
 #include <stddef.h>
+#include <stdint.h>
 #include <string.h>
 
 enum {
@@ -40,9 +41,9 @@ static inline unsigned lanes_mask(lanes tested)
 }
 
 /* For a mask that is not 0. */
-static inline size_t lanes_first(unsigned mask)
+static inline size_t lanes_first(uint64_t mask)
 {
-	return (size_t)__builtin_ctz(mask);
+	return (size_t)__builtin_ctzll(mask);
 }
 
 static inline size_t lanes_last(unsigned mask)

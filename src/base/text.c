@@ -125,24 +125,29 @@ static bool is_plain_ascii(unsigned char byte)
 	return byte >= 0x20 ? byte < 0x7f : byte == '\n' || byte == '\r' || byte == '\t';
 }
 
-static lanes is_odd_at(const char *place)
+/* A bit for each byte that is not printable ASCII, nor LF. */
+static uint64_t unusual_at(const char *place)
 {
+	typedef unsigned char wrapping __attribute__((vector_size(LANES)));
 	lanes part = lanes_at(place);
 
-	return ((part < 0x20) | (part == 0x7f)) &
-	       ~((part == '\n') | (part == '\r') | (part == '\t'));
+	return lanes_mask(((lanes)((wrapping)part + 1) <= 0x20) & (part != '\n'));
 }
 
 static size_t plain_ascii_length(struct span text)
 {
+	const size_t step = LANES;
 	size_t at = 0;
 
-	for (; at + 2 * (size_t)LANES <= text.n; at += 2 * (size_t)LANES) {
-		unsigned odd = lanes_mask(is_odd_at(text.p + at)) |
-			       lanes_mask(is_odd_at(text.p + at + LANES)) << LANES;
+	for (; at + 4 * step <= text.n; at += 4 * step) {
+		const char *place = text.p + at;
 
-		if (odd)
-			return at + lanes_first(odd);
+		for (uint64_t found = unusual_at(place) | unusual_at(place + step) << step |
+				      unusual_at(place + 2 * step) << 2 * step |
+				      unusual_at(place + 3 * step) << 3 * step;
+		     found; found &= found - 1)
+			if (!is_plain_ascii((unsigned char)place[lanes_first(found)]))
+				return at + lanes_first(found);
 	}
 	while (at < text.n && is_plain_ascii((unsigned char)text.p[at]))
 		at++;
@@ -230,18 +235,21 @@ char *text_clean_copy(struct arena *arena, struct span text)
 
 void text_add_printable(struct strbuf *out, struct span text)
 {
+	const char *waiting = text.p;
+
 	while (text.n) {
 		uint32_t code = 0;
 		size_t length = utf8_decode(text, &code);
 
-		if (length && !is_control(code)) {
-			strbuf_add(out, (struct span){text.p, length});
-		} else {
+		if (!length || is_control(code)) {
+			strbuf_add(out, span_between(waiting, text.p));
 			strbuf_addf(out, "\\x%02x", (unsigned char)text.p[0]);
+			waiting = text.p + 1;
 			length = 1;
 		}
 		text = span_skip(text, length);
 	}
+	strbuf_add(out, span_between(waiting, text.p));
 }
 
 char *text_printable_copy(struct arena *arena, const char *text)

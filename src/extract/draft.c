@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "extract/conv_dump.h"
+#include "extract/echo.h"
 #include "extract/place.h"
 
 enum {
@@ -154,7 +155,8 @@ void draft_add_dump(struct draft *draft, struct span text)
 	strbuf_addch(&draft->dump, '\n');
 }
 
-struct failure *draft_finish(struct draft *draft, struct matcher *matcher)
+bool draft_submit(struct draft *draft, struct document *document, struct matcher *matcher,
+		  int64_t first_line)
 {
 	struct failure *failure = draft_failure(draft);
 
@@ -166,13 +168,15 @@ struct failure *draft_finish(struct draft *draft, struct matcher *matcher)
 	for (size_t i = draft->inward_count; i--;)
 		failure->frames[failure->frame_count++] = draft->inward[i];
 	failure->excerpt = arena_copy(&failure->arena, strbuf_span(&draft->excerpt));
-	place_classify_frames(failure, matcher);
-	place_find(failure, matcher, strbuf_span(&draft->sequel));
+	if (echo_needs_place(document, failure, first_line)) {
+		place_classify_frames(failure, matcher);
+		place_find(failure, matcher, strbuf_span(&draft->sequel));
+	}
 	if (failure->is_cudnn) {
 		strbuf_add(&draft->dump, strbuf_span(&draft->sequel));
 		conv_dump_read(failure, matcher, strbuf_span(&draft->dump));
 	}
 	draft->failure = NULL;
 	draft_clear(draft);
-	return failure;
+	return echo_add_failure(document, failure, first_line);
 }

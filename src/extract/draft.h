@@ -2,7 +2,7 @@
 #ifndef CUTRIAGE_EXTRACT_DRAFT_H
 #define CUTRIAGE_EXTRACT_DRAFT_H
 
-#include "extract/failure.h"
+#include "extract/document.h"
 #include "extract/line.h"
 
 enum {
@@ -47,7 +47,8 @@ void draft_take_message(struct draft *draft);
 /* Adds text in which to look for a convolution, before the sequel. */
 void draft_add_dump(struct draft *draft, struct span text);
 
-/* Completes the failure and hands it to the caller. The draft is then empty. */
-struct failure *draft_finish(struct draft *draft, struct matcher *matcher);
+/* Completes the failure, and returns what echo_add_failure() does. The draft is then empty. */
+bool draft_submit(struct draft *draft, struct document *document, struct matcher *matcher,
+		  int64_t first_line);
 
 #endif

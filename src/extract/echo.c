@@ -105,17 +105,38 @@ static void merge(struct document *document, size_t index, struct failure *added
 	failure_free(echo);
 }
 
+/* Where the failure is that `added` echoes, or the count of failures. */
+static size_t find_original(const struct document *document, const struct failure *added,
+			    int64_t first_line)
+{
+	for (size_t i = document->failure_count; i--;)
+		if (is_echo(document, document->failures[i], added, first_line))
+			return i;
+	return document->failure_count;
+}
+
+bool echo_needs_place(const struct document *document, const struct failure *failure,
+		      int64_t first_line)
+{
+	if (document_is_thread(document))
+		return true;
+	size_t at = find_original(document, failure, first_line);
+
+	return at == document->failure_count ||
+	       is_better_copy(document, document->failures[at], failure) ||
+	       (!document->failures[at]->frame_count && failure->frame_count);
+}
+
 bool echo_add_failure(struct document *document, struct failure *failure, int64_t first_line)
 {
-	size_t of_its_sort = 0;
+	size_t at = find_original(document, failure, first_line), of_its_sort = 0;
 
-	for (size_t i = document->failure_count; i--;) {
-		if (is_echo(document, document->failures[i], failure, first_line)) {
-			merge(document, i, failure);
-			return true;
-		}
-		of_its_sort += document->failures[i]->is_cudnn == failure->is_cudnn;
+	if (at < document->failure_count) {
+		merge(document, at, failure);
+		return true;
 	}
+	for (size_t i = 0; i < document->failure_count; i++)
+		of_its_sort += document->failures[i]->is_cudnn == failure->is_cudnn;
 	if (of_its_sort >= FAILURE_LIMIT) {
 		failure_free(failure);
 		return false;

@@ -183,7 +183,7 @@ void environment_note(struct environment *environment, struct document *document
 			    SPAN_ARG(line));
 		*environment->label = '\0';
 	}
-	if (sieve_admits_kind(matcher->sieves[FILTER_LINES], RULE_ENVIRONMENT)) {
+	if (sieve_admits_any(matcher->sieves[FILTER_LINES], KIND(RULE_ENVIRONMENT))) {
 		put_off(environment, line);
 		find_label(environment, matcher, line);
 	}

@@ -68,14 +68,6 @@ static bool wants_every_line(const struct extractor *extractor)
 	       sees_every_line(extractor->matcher);
 }
 
-static bool only_tells_of_environment(const struct sieve *sieve)
-{
-	for (enum rule_kind kind = RULE_SEAM; kind <= RULE_PREAMBLE; kind++)
-		if (kind != RULE_ENVIRONMENT && sieve_admits_kind(sieve, kind))
-			return false;
-	return true;
-}
-
 static void read_line(struct extractor *extractor, struct span text)
 {
 	struct matcher *matcher = extractor->matcher;
@@ -89,7 +81,7 @@ static void read_line(struct extractor *extractor, struct span text)
 	extractor->has_secrets |= line->raw.p != text.p;
 	text = line->raw;
 	if (!document_is_thread(document) && !wants_every_line(extractor) &&
-	    only_tells_of_environment(sieve)) {
+	    !sieve_admits_any(sieve, ~(KIND(RULE_SECRET) | KIND(RULE_ENVIRONMENT)))) {
 		environment_note(&extractor->environment, document, matcher, text);
 		return;
 	}
@@ -122,7 +114,7 @@ static void read_long_line(struct extractor *extractor, struct span rest)
 		if (window.n == rest.n)
 			return;
 		/* Windows overlap, so that a message on the border is whole in one of them. */
-		const char *hit = sieve_next(sieve, span_end(window) - WINDOW_LEAD);
+		const char *hit = sieve_next(sieve, ANY_KIND, span_end(window) - WINDOW_LEAD);
 		if (!hit || hit >= span_end(rest))
 			return;
 		rest = span_skip(rest, span_clip(rest, (size_t)(hit - rest.p) - WINDOW_LEAD).n);
@@ -136,7 +128,8 @@ static void read_text(struct extractor *extractor, struct span rest, bool count_
 
 	sieve_scan(sieve, rest);
 	while (rest.n) {
-		const char *next = wants_every_line(extractor) ? rest.p : sieve_next(sieve, rest.p);
+		const char *next =
+			wants_every_line(extractor) ? rest.p : sieve_next(sieve, ANY_KIND, rest.p);
 		struct span line = next ? span_line_around(rest, next) : span_skip(rest, rest.n);
 		size_t passed = (size_t)(span_end(line) - rest.p);
 

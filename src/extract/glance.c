@@ -3,14 +3,6 @@
 #include "extract/report_line.h"
 #include "extract/secret.h"
 
-static bool admits_beginning(const struct sieve *sieve)
-{
-	for (enum rule_kind kind = 0; kind < RULE_KIND_COUNT; kind++)
-		if (kind_begins_failure(kind) && sieve_admits_kind(sieve, kind))
-			return true;
-	return false;
-}
-
 /* Reads the line as a tracker would that has nothing open. */
 static bool may_begin_failure(struct matcher *matcher, struct strbuf *room, struct span raw)
 {
@@ -37,8 +29,8 @@ bool glance_may_fail(struct matcher *matcher, struct span log)
 	struct strbuf room = {0};
 
 	sieve_rewind(sieve);
-	for (struct span line; !found && sieve_next_line(sieve, &log, &line);)
-		found = admits_beginning(sieve) && may_begin_failure(matcher, &room, line);
+	for (struct span line; !found && sieve_next_line(sieve, BEGINNING_KINDS, &log, &line);)
+		found = may_begin_failure(matcher, &room, line);
 	strbuf_release(&room);
 	return found;
 }

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 #include "extract/draft.h"
-#include "extract/echo.h"
 #include "extract/report_line.h"
 
 /* All in lines of the track's own stream, except SILENCE. */
@@ -64,8 +63,8 @@ bool tracker_is_busy(const struct tracker *tracker)
 
 static void submit(struct tracker *tracker, struct draft *draft, int64_t first_line)
 {
-	struct failure *failure = draft_finish(draft, tracker->matcher);
-	tracker->over_limit |= !echo_add_failure(tracker->document, failure, first_line);
+	tracker->over_limit |=
+		!draft_submit(draft, tracker->document, tracker->matcher, first_line);
 }
 
 /* Frames alone may be a harmless stack dump in a log, but someone who pastes them has a failure. */

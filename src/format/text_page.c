@@ -61,24 +61,21 @@ static size_t count_lines(struct span text, size_t limit)
 	return count;
 }
 
-static bool is_post_header(struct matcher *matcher, struct span line)
+/* A sentence, or a post's header. */
+static bool is_by_a_person(struct matcher *matcher, enum rule_kind kind, struct span line)
 {
-	return matcher_first(matcher, RULE_POST, NULL, line) && matcher_group(matcher, "author").n;
+	return line.n && matcher_first(matcher, kind, NULL, line) &&
+	       (kind != RULE_POST || matcher_group(matcher, "author").n);
 }
 
-static bool is_sentence(struct matcher *matcher, struct span line)
+/* The kind's sieve has scanned `text`. */
+static bool has_lines_of(struct matcher *matcher, enum rule_kind kind, struct span text)
 {
-	return matcher_first(matcher, RULE_PROSE, NULL, line);
-}
-
-/* `sieve` has scanned `text`. */
-static bool has_lines_of(struct matcher *matcher, bool (*test)(struct matcher *, struct span),
-			 struct sieve *sieve, struct span text)
-{
+	struct sieve *sieve = matcher->sieves[kind_of(kind)->filter];
 	size_t found = 0;
 
-	for (struct span rest = text, line; sieve_next_line(sieve, &rest, &line);)
-		if (span_trim(line).n && test(matcher, span_clip(span_trim(line), LINE_SAMPLE)) &&
+	for (struct span rest = text, line; sieve_next_line(sieve, KIND(kind), &rest, &line);)
+		if (is_by_a_person(matcher, kind, span_clip(span_trim(line), LINE_SAMPLE)) &&
 		    !found++ &&
 		    count_lines(span_between(text.p, line.p), OPENING_LINES) < OPENING_LINES)
 			return true;
@@ -89,11 +86,9 @@ static bool has_lines_of(struct matcher *matcher, bool (*test)(struct matcher *,
 bool text_page_glance(struct matcher *matcher, struct span raw, struct strbuf *room,
 		      struct span *clean)
 {
-	struct sieve *sieve = matcher->sieves[FILTER_GLANCE];
-
 	*clean = text_clean_view(room, raw);
-	sieve_scan(sieve, *clean);
-	return raw.n <= PROSE_SIZE_LIMIT && has_lines_of(matcher, is_sentence, sieve, *clean);
+	sieve_scan(matcher->sieves[FILTER_GLANCE], *clean);
+	return raw.n <= PROSE_SIZE_LIMIT && has_lines_of(matcher, RULE_PROSE, *clean);
 }
 
 bool text_page_has_prose(struct matcher *matcher, struct span text)
@@ -112,7 +107,7 @@ static bool has_post_headers(struct matcher *matcher, struct span opening)
 
 	opening = text_clean_view(&room, opening);
 	sieve_scan(matcher->sieves[FILTER_POST], opening);
-	bool found = has_lines_of(matcher, is_post_header, matcher->sieves[FILTER_POST], opening);
+	bool found = has_lines_of(matcher, RULE_POST, opening);
 	strbuf_release(&room);
 	return found;
 }

@@ -10,8 +10,7 @@ enum rule_filter {
 	FILTER_NONE,
 	FILTER_LINES,
 	FILTER_PROSE,
-	FILTER_GLANCE, /* for a first look at a text file: is it a page, and can it hold a failure?
-			*/
+	FILTER_GLANCE, /* tells if a text file is a page, and if it can hold a failure */
 	FILTER_POST,
 	FILTER_DUMP,
 	FILTER_SNIPPET, /* for short texts, each scanned on its own */
@@ -37,16 +36,19 @@ static inline const struct kind *kind_of(enum rule_kind kind)
 	return &rule_kinds[kind];
 }
 
-/* True if a failure can begin with a line that a rule of this kind matches. */
-static inline bool kind_begins_failure(enum rule_kind kind)
-{
-	return kind >= RULE_SEAM && kind <= RULE_FAILURE;
-}
+/* A set of kinds is a word. */
+_Static_assert(RULE_KIND_COUNT < 64, "too many kinds");
+#define KINDS(first, last) ((UINT64_C(2) << (last)) - (UINT64_C(1) << (first)))
+#define KIND(kind) KINDS(kind, kind)
+#define ANY_KIND UINT64_MAX
+
+/* A failure can begin only with a line that a rule of one of these matches. */
+#define BEGINNING_KINDS KINDS(RULE_SEAM, RULE_FAILURE)
 
 static inline bool kind_is_in(enum rule_kind kind, enum rule_filter filter)
 {
 	return kind_of(kind)->filter == filter ||
-	       (filter == FILTER_GLANCE && kind_begins_failure(kind));
+	       (filter == FILTER_GLANCE && KIND(kind) & BEGINNING_KINDS);
 }
 
 /* False if all that counts is whether a rule matches, not where or with what groups. */

@@ -150,16 +150,14 @@ const struct rule *matcher_prefix(struct matcher *matcher, struct span text)
 	return NULL;
 }
 
-const struct rule *matcher_first(struct matcher *matcher, enum rule_kind kind, const char *state,
-				 struct span text)
+const struct rule *matcher_search(struct matcher *matcher, enum rule_kind kind, const char *state,
+				  struct span text)
 {
 	enum rule_filter filter = kind_of(kind)->filter;
 	const struct sieve *sieve = matcher->sieves[filter];
 
 	if (filter == FILTER_SNIPPET)
 		matcher_focus(matcher, filter, text);
-	if (sieve && !state && !sieve_admits_kind(sieve, kind))
-		return NULL;
 	for_each_admitted_rule (rule, matcher, kind)
 		if ((!rule->needs || (state && same_text(rule->needs, state))) &&
 		    run_parts(matcher, rule, sieve, text))

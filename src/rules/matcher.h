@@ -52,17 +52,14 @@ bool matcher_test(struct matcher *matcher, const struct rule *rule, struct span 
  */
 bool matcher_try(struct matcher *matcher, const struct rule *rule, struct span text);
 
-/* The first rule of `kind`, from number `from` of the ruleset on, that its sieve admits; or NULL.
- */
+/* The first rule of `kind`, from number `from` on, that its sieve admits; or NULL. */
 static inline const struct rule *matcher_admitted(const struct matcher *matcher,
 						  enum rule_kind kind, size_t from)
 {
 	const struct ruleset *rules = matcher->rules;
+	const struct sieve *sieve = matcher->sieves[kind_of(kind)->filter];
 	size_t end = rules->first_of_kind[kind + 1];
 
-	if (from >= end)
-		return NULL;
-	const struct sieve *sieve = matcher->sieves[rules->rules[from].of_kind->filter];
 	from = sieve ? bits_next(sieve->rules, from, end) : from;
 	return from < end ? &rules->rules[from] : NULL;
 }
@@ -78,9 +75,19 @@ void matcher_swap_sieve(struct matcher *matcher, enum rule_filter filter);
 /* Scans and selects all of `text`. matcher_first() does that itself for FILTER_SNIPPET. */
 void matcher_focus(struct matcher *matcher, enum rule_filter filter, struct span text);
 
+/* The work of matcher_first(), which most lines are spared. */
+const struct rule *matcher_search(struct matcher *matcher, enum rule_kind kind, const char *state,
+				  struct span text);
+
 /* The first rule of `kind` for which matcher_try() holds and whose `needs`, if any, is `state`. */
-const struct rule *matcher_first(struct matcher *matcher, enum rule_kind kind, const char *state,
-				 struct span text);
+static inline const struct rule *matcher_first(struct matcher *matcher, enum rule_kind kind,
+					       const char *state, struct span text)
+{
+	if (!state && kind_of(kind)->filter == FILTER_LINES &&
+	    !sieve_admits_any(matcher->sieves[FILTER_LINES], KIND(kind)))
+		return NULL;
+	return matcher_search(matcher, kind, state, text);
+}
 
 /* The same for RULE_PREFIX, which is tried so often that it goes by the first byte. */
 const struct rule *matcher_prefix(struct matcher *matcher, struct span text);

@@ -131,6 +131,24 @@ static enum repeat read_repeat(struct reader *reader)
 	return repeat;
 }
 
+/* Steps `at` over a character that stands for itself. NULL if it may have other cases. */
+static char *copy_character(struct reader *reader, const char **at)
+{
+	uint32_t code = 0;
+	struct span text = {*at, utf8_decode((struct span){*at, strnlen(*at, 4)}, &code)};
+	/* Outside ASCII, only the East Asian scripts and marks are known to have no case. */
+	bool has_no_case = (code >= 0x3000 && code <= 0x9fff) ||
+			   (code >= 0xac00 && code <= 0xd7a3) || (code >= 0xff01 && code <= 0xff20);
+
+	*at += text.n ? text.n : 1;
+	if (!text.n || (code >= 0x80 && reader->caseless && !has_no_case))
+		return NULL;
+	char *character = arena_copy(reader->arena, text);
+	if (reader->caseless)
+		*character = (char)tolower((unsigned char)*character);
+	return character;
+}
+
 static struct literals read_class(struct reader *reader)
 {
 	const char *start = reader->at + 1;
@@ -139,17 +157,22 @@ static struct literals read_class(struct reader *reader)
 
 	reader->lost |= !end;
 	reader->at = end ? end : start;
-	for (const char *at = start; at + 1 < reader->at; at++) {
-		bool is_range = *at == '-' && at > start && at + 2 < reader->at;
+	for (const char *at = start; at + 1 < reader->at;) {
+		bool escaped = *at == '\\',
+		     is_range = *at == '-' && at > start && at + 2 < reader->at;
 
-		if (is_range || strchr("^[]\\", *at) || (unsigned char)*at >= 0x80)
+		if (escaped ? !ispunct((unsigned char)at[1]) : is_range || strchr("^[]", *at))
 			return (struct literals){0};
-		char small = (char)tolower((unsigned char)*at);
-		bool either =
-			reader->caseless || memchr(start, small, (size_t)(reader->at - start));
+		at += escaped;
+		char *member = copy_character(reader, &at);
 
-		add(reader->arena, &set,
-		    arena_copy(reader->arena, (struct span){either ? &small : at, 1}));
+		if (!member)
+			return (struct literals){0};
+		for (size_t i = 0; i < set.count; i++)
+			if (*set.at[i] == tolower((unsigned char)*member) &&
+			    isupper((unsigned char)*member))
+				*member = *set.at[i];
+		add(reader->arena, &set, member);
 	}
 	return set.count <= CLASS_LIMIT ? set : (struct literals){0};
 }
@@ -202,29 +225,21 @@ static struct piece read_group(struct reader *reader)
 static struct literals read_atom(struct reader *reader)
 {
 	const char *at = reader->at;
-	uint32_t code = 0;
 
 	if (*at == '[')
 		return read_class(reader);
 	bool escaped = at[0] == '\\' && at[1];
-	at += escaped;
-	size_t length = utf8_decode((struct span){at, strnlen(at, 4)}, &code);
-	reader->at = at + (length ? length : 1);
+	reader->at = at += escaped;
+	const char *character = copy_character(reader, &reader->at);
+
 	if (strchr(escaped ? "bBAzZK" : "^$", *at))
 		return only(reader->arena, "");
 	if (escaped && isalnum((unsigned char)*at)) {
 		reader->lost |= !strchr("dDwWsShHvVRntr", *at);
 		return (struct literals){0};
 	}
-	/* Outside ASCII, only the East Asian scripts and marks are known to have no case. */
-	bool has_no_case = (code >= 0x3000 && code <= 0x9fff) ||
-			   (code >= 0xac00 && code <= 0xd7a3) || (code >= 0xff01 && code <= 0xff20);
-	if (!length || (code >= 0x80 && reader->caseless && !has_no_case) ||
-	    (!escaped && *at == '.'))
+	if (!character || (!escaped && *at == '.'))
 		return (struct literals){0};
-	char *character = arena_copy(reader->arena, (struct span){at, length});
-	if (reader->caseless)
-		*character = (char)tolower((unsigned char)*character);
 	return only(reader->arena, character);
 }
 
@@ -337,7 +352,7 @@ static bool is_worth_checking(struct literals need)
 {
 	for (size_t i = 0; i < need.count; i++)
 		if (strlen(need.at[i]) == 2 && !isupper((unsigned char)*need.at[i]) &&
-		    !isdigit((unsigned char)*need.at[i]))
+		    !strchr("0123456789#|", *need.at[i]))
 			return false;
 	return true;
 }

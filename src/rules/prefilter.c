@@ -29,7 +29,8 @@ static int compare_strings(const void *a, const void *b)
 		      ((const struct known_string *)b)->text);
 }
 
-static void add_string(struct prefilter *prefilter, void **tree, const char *text, struct use use)
+static void add_string(struct prefilter *prefilter, void **tree, const char *text, struct use use,
+		       enum rule_kind kind)
 {
 	struct arena *arena = &prefilter->arena;
 	struct known_string *fresh = arena_alloc(arena, sizeof(*fresh));
@@ -44,6 +45,7 @@ static void add_string(struct prefilter *prefilter, void **tree, const char *tex
 	}
 	struct uses *uses = &prefilter->uses[string->index];
 	*ARENA_PUSH(arena, uses->at, uses->count) = use;
+	bits_add(&uses->kinds, kind);
 }
 
 static void add_part(struct prefilter *prefilter, void **tree, const struct rule *rule, size_t part)
@@ -70,7 +72,8 @@ static void add_part(struct prefilter *prefilter, void **tree, const struct rule
 	for (uint32_t i = 0; i < candidate.searched; i++)
 		for (size_t j = 0; j < candidate.needs.at[i].count; j++)
 			add_string(prefilter, tree, candidate.needs.at[i].at[j],
-				   (struct use){(uint32_t)prefilter->candidate_count, i});
+				   (struct use){(uint32_t)prefilter->candidate_count, i},
+				   rule->kind);
 	*ARENA_PUSH(&prefilter->arena, prefilter->candidates, prefilter->candidate_count) =
 		candidate;
 }

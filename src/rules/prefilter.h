@@ -32,6 +32,7 @@ struct uses {
 		uint32_t candidate, need;
 	} * at;
 	size_t count;
+	uint64_t kinds; /* of those candidates' rules */
 };
 
 struct prefilter {

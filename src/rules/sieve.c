@@ -3,8 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-_Static_assert(RULE_KIND_COUNT <= 64, "the kinds are one word");
-
 enum {
 	CHECK_LIMIT =
 		1024 /* bytes; in a longer text, looking for a need costs more than it saves */
@@ -56,7 +54,7 @@ static void start(struct sieve *sieve)
 		     part++)
 			if (bits_have(prefilter->blind_parts, part))
 				admit(sieve, rule, part);
-	sieve->is_blind = *sieve->kinds;
+	sieve->blind_kinds = *sieve->kinds;
 	sieve->blind = memcpy(xcalloc(sieve->words, sizeof(uint64_t)), sieve->parts,
 			      sieve->words * sizeof(uint64_t));
 }
@@ -95,13 +93,15 @@ static void pass_hits_before(struct sieve *sieve, const char *place)
 		sieve->next_hit++;
 }
 
-const char *sieve_next(struct sieve *sieve, const char *from)
+const char *sieve_next(struct sieve *sieve, uint64_t kinds, const char *from)
 {
-	if (sieve->is_blind)
+	if (sieve->blind_kinds & kinds)
 		return from;
 	pass_hits_before(sieve, from);
-	return sieve->next_hit < sieve->hit_count ? sieve->text + sieve->hits[sieve->next_hit].start
-						  : NULL;
+	for (size_t i = sieve->next_hit; i < sieve->hit_count; i++)
+		if (sieve->prefilter->uses[sieve->hits[i].string].kinds & kinds)
+			return sieve->text + sieve->hits[i].start;
+	return NULL;
 }
 
 static void meet(struct sieve *sieve, struct use use, struct span part)
@@ -120,7 +120,7 @@ static void meet(struct sieve *sieve, struct use use, struct span part)
 	admit(sieve, candidate->rule, candidate->part);
 }
 
-bool sieve_select(struct sieve *sieve, struct span part)
+void sieve_select(struct sieve *sieve, struct span part)
 {
 	sieve->clock += 1U << NEED_LIMIT;
 	memcpy(sieve->parts, sieve->blind, sieve->words * sizeof(uint64_t));
@@ -132,15 +132,15 @@ bool sieve_select(struct sieve *sieve, struct span part)
 		for (size_t j = 0; j < uses->count; j++)
 			meet(sieve, uses->at[j], part);
 	}
-	return *sieve->kinds;
 }
 
-bool sieve_next_line(struct sieve *sieve, struct span *rest, struct span *line)
+bool sieve_next_line(struct sieve *sieve, uint64_t kinds, struct span *rest, struct span *line)
 {
-	for (const char *at; rest->n && (at = sieve_next(sieve, rest->p));) {
+	for (const char *at; rest->n && (at = sieve_next(sieve, kinds, rest->p));) {
 		*line = span_line_around(*rest, at);
 		*rest = span_skip(*rest, (size_t)(span_end(*line) - rest->p) + 1);
-		if (sieve_select(sieve, *line))
+		sieve_select(sieve, *line);
+		if (*sieve->kinds & kinds)
 			return true;
 	}
 	return false;

@@ -14,7 +14,7 @@ struct sieve {
 	uint64_t *blind;    /* the same, for what is admitted everywhere */
 	uint64_t *progress; /* for each candidate: `clock`, and below it a bit for each need met */
 	uint64_t clock;
-	bool is_blind;
+	uint64_t blind_kinds;
 	void *scratch;
 	const char *text;
 	struct hit *hits;
@@ -31,17 +31,17 @@ void sieve_scan(struct sieve *sieve, struct span text);
 /* Starts the pass over the same text again. */
 void sieve_rewind(struct sieve *sieve);
 
-/* The first place at or after `from` where a rule might match, or NULL. */
-const char *sieve_next(struct sieve *sieve, const char *from);
+/* The first place at or after `from` where a rule of one of the `kinds` might match, or NULL. */
+const char *sieve_next(struct sieve *sieve, uint64_t kinds, const char *from);
 
 /*
  * Admits the rules that might match in `part` of the text, and always those with `needs`. Parts
- * must come in order. False if it admits no others.
+ * must come in order.
  */
-bool sieve_select(struct sieve *sieve, struct span part);
+void sieve_select(struct sieve *sieve, struct span part);
 
-/* Selects the next line of `rest` that admits a rule, and takes it off. False if there is none. */
-bool sieve_next_line(struct sieve *sieve, struct span *rest, struct span *line);
+/* Selects the next line that admits one of the `kinds`, and takes it off `rest`; or is false. */
+bool sieve_next_line(struct sieve *sieve, uint64_t kinds, struct span *rest, struct span *line);
 
 /* For a part that was put together, and so was never scanned. */
 void sieve_admit_all(struct sieve *sieve);
@@ -52,9 +52,9 @@ static inline bool sieve_admits(const struct sieve *sieve, const struct rule *ru
 }
 
 /* Leaves aside the rules with `needs`. */
-static inline bool sieve_admits_kind(const struct sieve *sieve, enum rule_kind kind)
+static inline bool sieve_admits_any(const struct sieve *sieve, uint64_t kinds)
 {
-	return bits_have(sieve->kinds, kind);
+	return *sieve->kinds & kinds;
 }
 
 #endif
