@@ -147,7 +147,7 @@ void extractor_feed(struct extractor *extractor, const struct raw_log *log)
 	if (log->line)
 		extractor->line.number = log->line;
 	extractor->line.record = log;
-	extractor->text = text_clean_view(&extractor->clean, log->text);
+	extractor->text = log->is_clean ? log->text : text_clean_view(&extractor->clean, log->text);
 	read_text(extractor, extractor->text, !log->pinned);
 	extractor->line.record = NULL;
 }

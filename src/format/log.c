@@ -11,23 +11,29 @@ static bool recognise(struct matcher *matcher, struct span head, bool whole)
 	return true;
 }
 
-static const char *read_log(struct source *source, struct matcher *matcher, const struct sink *sink)
+static void read_blocks(struct source *source, const struct sink *sink)
 {
-	struct strbuf room = {0};
-	bool whole;
-	struct span block = source_head(source, SOURCE_BLOCK, &whole), clean;
-	bool is_page = whole && text_page_glance(matcher, block, &room, &clean);
-	bool is_wanted = is_page || !whole || !sink->wants_log || log_has_records(block) ||
-			 sink->wants_log(sink->context, clean);
-
-	strbuf_release(&room);
-	if (is_page)
-		return format_text_page.read(source, matcher, sink);
-	while (is_wanted && (block = source_next(source)).n) {
+	for (struct span block; (block = source_next(source)).n;) {
 		log_check_line_length(sink, block);
 		log_write(sink, &(struct raw_log){.text = block});
 	}
-	return "log";
+}
+
+static const char *read_log(struct source *source, struct matcher *matcher, const struct sink *sink)
+{
+	const char *format = "log";
+	struct strbuf room = {0};
+	bool whole;
+	struct span all = source_head(source, SOURCE_BLOCK, &whole), clean;
+
+	if (whole && text_page_glance(matcher, all, &room, &clean))
+		format = format_text_page.read(source, matcher, sink);
+	else if (!whole || !sink->wants_log || log_has_records(all))
+		read_blocks(source, sink);
+	else if (sink->wants_log(sink->context, clean))
+		sink->log(sink->context, &(struct raw_log){.text = clean, .is_clean = true});
+	strbuf_release(&room);
+	return format;
 }
 
 const struct format format_log = {recognise, read_log};

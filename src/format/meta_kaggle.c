@@ -62,7 +62,7 @@ static char find_delimiter(struct span head)
 {
 	head = span_clip(head, HEADER_REACH);
 	/* Either header has this word. Few logs do, which spares them the parsing. */
-	if (!literal_is_in("forum", head))
+	if (!literal_find("forum", head))
 		return '\0';
 	for (const char *delimiter = ",;\t"; *delimiter; delimiter++) {
 		struct table table = {.csv = {.rest = head, .delimiter = *delimiter}};

@@ -1,5 +1,4 @@
-/* A literal is a string in which a small ASCII letter stands for either case, a capital for itself.
- */
+/* A string in which a small ASCII letter stands for either case, and a capital for itself. */
 #ifndef CUTRIAGE_RULES_LITERAL_H
 #define CUTRIAGE_RULES_LITERAL_H
 
@@ -21,8 +20,10 @@ static inline bool literal_starts(const char *literal, struct span text)
 	return true;
 }
 
-/* True if it, or one of them, stands anywhere in `text`. None may be empty. */
-bool literal_is_in(const char *literal, struct span text);
+/* Where it first stands in `text`, or NULL. It must not be empty. */
+const char *literal_find(const char *literal, struct span text);
+
+/* True if one of them stands in `text`. */
 bool literals_are_in(struct literals set, struct span text);
 
 /* The least length, or 0 if there are none. */

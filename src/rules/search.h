@@ -13,7 +13,7 @@ struct search_method {
 	/* Each thread needs its own scratch. Both are NULL if the method needs none. */
 	void *(*new_scratch)(const void *search);
 	void (*free_scratch)(void *scratch);
-	/* Reports every occurrence, overlapping ones too, in no promised order. */
+	/* Reports every occurrence, overlapping ones too, roughly in the order of the text. */
 	void (*scan)(const void *search, void *scratch, struct span text, search_found_fn *found,
 		     void *context);
 };

@@ -2,6 +2,7 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <fnmatch.h>
 #include <search.h>
 #include <stdio.h>
@@ -22,7 +23,7 @@ struct exclusion {
 	const struct exclusion *next;
 };
 
-static void visit(struct walk *walk, const char *path);
+static void visit(struct walk *walk, const char *path, int folder_fd, const char *name);
 
 void walk_release(struct walk *walk)
 {
@@ -173,7 +174,8 @@ static void read_ignore_file(struct walk *walk, const char *folder)
 	fclose(file);
 }
 
-static void visit_child(struct walk *walk, const char *folder, const struct dirent *child)
+static void visit_child(struct walk *walk, const char *folder, int folder_fd,
+			const struct dirent *child)
 {
 	const char *name = child->d_name;
 	const char *path =
@@ -192,8 +194,10 @@ static void visit_child(struct walk *walk, const char *folder, const struct dire
 			       ? lstat(path, &status) == 0 && S_ISLNK(status.st_mode)
 			       : child->d_type == DT_LNK;
 	const char *real = is_link ? resolve(walk, path) : path;
-	if (real)
-		visit(walk, real);
+	if (!is_link && folder_fd >= 0)
+		visit(walk, path, folder_fd, name);
+	else if (real)
+		visit(walk, real, AT_FDCWD, real);
 	else
 		add_errno(walk, path, "cannot follow the link");
 }
@@ -209,21 +213,26 @@ static void visit_folder(struct walk *walk, const char *folder)
 		return;
 	}
 	read_ignore_file(walk, folder);
+	int fd = open(folder, O_PATH | O_CLOEXEC);
+
 	for (int i = 0; i < count; i++) {
-		visit_child(walk, folder, children[i]);
+		visit_child(walk, folder, fd, children[i]);
 		free(children[i]);
 	}
 	free(children);
+	if (fd >= 0)
+		close(fd);
 	walk->exclusions = inherited;
 }
 
-static void visit(struct walk *walk, const char *path)
+/* `name` is the same file from `folder_fd`, which spares the kernel the rest of the path. */
+static void visit(struct walk *walk, const char *path, int folder_fd, const char *name)
 {
 	struct stat status;
 
 	if (!is_first_visit(walk, path))
 		return;
-	if (stat(path, &status) != 0) {
+	if (fstatat(folder_fd, name, &status, 0) != 0) {
 		/* A file that was rotated away since its folder was listed is no problem. */
 		if (errno != ENOENT)
 			add_errno(walk, path, "cannot open");
@@ -264,7 +273,7 @@ int walk_add(struct walk *walk, const char *path, struct error *error)
 	if (!real)
 		return error_set(error, "cannot index '%s': %s", path, strerror(errno));
 	*ARENA_PUSH(&walk->arena, walk->roots, walk->root_count) = real;
-	visit(walk, real);
+	visit(walk, real, AT_FDCWD, real);
 	return 0;
 }
 

@@ -68,10 +68,11 @@ START_TEST(a_literal_is_found_at_every_place)
 			char *text = memset(arena_alloc(&scratch, length), 'A', length);
 
 			memcpy(text + at, (char[]){'A', '[', 'C', 'd'}, 4);
-			ck_assert(literal_is_in("A[cd", (struct span){text, length}));
-			ck_assert(!literal_is_in("A[cd", (struct span){text, at + 3}));
-			ck_assert(!literal_is_in("A[cD", (struct span){text, length}));
-			ck_assert(!literal_is_in("A{cd", (struct span){text, length}));
+			ck_assert_ptr_eq(literal_find("A[cd", (struct span){text, length}),
+					 text + at);
+			ck_assert(!literal_find("A[cd", (struct span){text, at + 3}));
+			ck_assert(!literal_find("A[cD", (struct span){text, length}));
+			ck_assert(!literal_find("A{cd", (struct span){text, length}));
 		}
 	}
 }
