@@ -30,8 +30,10 @@ libcutriage_a_SOURCES = \
 	src/base/strbuf.c src/base/strbuf.h src/base/text.c src/base/text.h src/base/timestamp.c \
 	src/base/bits.h src/base/lanes.h src/base/timestamp.h src/base/version.c src/base/version.h
 libcutriage_a_SOURCES += \
+	src/rules/byte_set.c src/rules/byte_set.h \
 	src/rules/check.c src/rules/check.h src/rules/compile.c src/rules/compile.h \
-	src/rules/facts.c src/rules/facts.h src/rules/kinds.c src/rules/kinds.h \
+	src/rules/facts.c src/rules/facts.h src/rules/followers.c src/rules/followers.h \
+	src/rules/kinds.c src/rules/kinds.h \
 	src/rules/literal.c src/rules/literal.h src/rules/needs.c src/rules/needs.h src/rules/matcher.c src/rules/matcher.h \
 	src/rules/parse.c src/rules/parse.h src/rules/prefilter.c src/rules/prefilter.h \
 	src/rules/prior.c src/rules/prior.h src/rules/rule.c src/rules/rule.h src/rules/ruleset.c \

@@ -5,15 +5,6 @@
 
 #include "base/lanes.h"
 
-struct span span_clip(struct span span, size_t limit)
-{
-	if (span.n <= limit)
-		return span;
-	while (limit && ((unsigned char)span.p[limit] & 0xc0) == 0x80)
-		limit--;
-	return (struct span){span.p, limit};
-}
-
 bool span_split(struct span *rest, char separator, struct span *piece)
 {
 	if (!rest->n)

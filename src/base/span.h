@@ -57,7 +57,14 @@ static inline struct span span_trim(struct span span)
 }
 
 /* At most `limit` bytes, never ending inside a UTF-8 character. */
-struct span span_clip(struct span span, size_t limit);
+static inline struct span span_clip(struct span span, size_t limit)
+{
+	if (span.n <= limit)
+		return span;
+	while (limit && ((unsigned char)span.p[limit] & 0xc0) == 0x80)
+		limit--;
+	return (struct span){span.p, limit};
+}
 
 /* Takes the text before the next `separator` off `rest`. False once `rest` is empty. */
 bool span_split(struct span *rest, char separator, struct span *piece);

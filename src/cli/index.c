@@ -85,6 +85,8 @@ static int index_files(const struct invocation *call, struct model *model, const
 	       option_value(call, "prune")
 		       ? arena_printf(&model->arena, ", %zu pruned", totals.pruned)
 		       : "");
+	/* One snapshot for all of its queries. */
+	store_script(model->store, "BEGIN");
 	first_screen_print(model);
 	if (totals.warned && option_value(call, "strict"))
 		return error_set(error, "%s gave a warning, and --strict is set",

@@ -21,11 +21,6 @@ void document_free(struct document *document)
 	free(document);
 }
 
-bool document_is_thread(const struct document *document)
-{
-	return document->post_count > 0;
-}
-
 void document_drop_failure(struct document *document, size_t index)
 {
 	failure_free(document->failures[index]);

@@ -64,7 +64,11 @@ struct document {
 };
 
 void document_free(struct document *document);
-bool document_is_thread(const struct document *document);
+
+static inline bool document_is_thread(const struct document *document)
+{
+	return document->post_count > 0;
+}
 
 /* Frees the failure at `index` and closes the gap. */
 void document_drop_failure(struct document *document, size_t index);

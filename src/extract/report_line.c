@@ -1,10 +1,9 @@
 #include "extract/report_line.h"
 
+#include <ctype.h>
 #include <string.h>
 
 #include "base/text.h"
-
-#define STATUS_PREFIX "CUDNN_STATUS_"
 
 enum {
 	LEAD_IN = 200
@@ -27,12 +26,12 @@ static struct span status_by_name(const struct ruleset *rules, struct span name)
 	struct span best = SPAN_NONE;
 
 	for_each_rule (rule, rules, RULE_STATUS) {
-		struct span known = span_of(rule->id);
+		const char *end = rule->id + strlen(STATUS_PREFIX);
 
-		if (known.n > best.n &&
-		    span_equals_nocase(span_clip(name, known.n - strlen(STATUS_PREFIX)),
-				       rule->id + strlen(STATUS_PREFIX)))
-			best = known;
+		if (toupper((unsigned char)*name.p) == toupper((unsigned char)*end) &&
+		    strlen(rule->id) > best.n &&
+		    span_equals_nocase(span_clip(name, strlen(end)), end))
+			best = span_of(rule->id);
 	}
 	return best;
 }

@@ -10,7 +10,7 @@
 enum {
 	QUEUE_SIZE = 4096,
 	QUEUE_BYTES = 32 * 1024 * 1024,
-	QUEUE_PATIENCE_MS = 50
+	QUEUE_PATIENCE_MS = 20
 };
 
 /* A row of `files` in the making: a file, or a member of an archive. */

@@ -195,6 +195,10 @@ int kind_validate(const struct rule *rule, struct error *error)
 		if (spec.required && require(rule, spec.key, error))
 			return -1;
 	}
+	if (rule->kind == RULE_STATUS && !span_starts_with(span_of(rule->id), STATUS_PREFIX))
+		return error_set(error,
+				 "%s:%d: the name of a status must start with " STATUS_PREFIX,
+				 rule->file, rule->line);
 	if (kind->is_table)
 		return 0;
 	if (require(rule, span_of("match"), error) || require(rule, span_of("yes"), error))

@@ -5,6 +5,9 @@
 #include "base/error.h"
 #include "rules/rule.h"
 
+/* What the id of every `status` rule starts with. */
+#define STATUS_PREFIX "CUDNN_STATUS_"
+
 /* The prefilter in front of a kind. */
 enum rule_filter {
 	FILTER_NONE,

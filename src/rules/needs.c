@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "rules/followers.h"
 #include "rules/syntax.h"
 
 enum {
@@ -18,6 +19,7 @@ struct reader {
 	const char *at;
 	bool lost;     /* met syntax that could change what the rest means */
 	bool caseless; /* here, as far as is known */
+	struct followers followers;
 };
 
 /* What is known of a part of a pattern. */
@@ -25,7 +27,10 @@ struct piece {
 	struct literals exact;        /* all that it can match, if that is few strings */
 	struct literals heads, tails; /* else each match starts, and ends, with one of these */
 	struct needs needs;
+	struct opening opening;
 };
+
+static const struct opening nothing = {.may_be_empty = true};
 
 enum repeat {
 	ONCE,
@@ -56,6 +61,11 @@ static struct literals only(struct arena *arena, const char *string)
 
 	add(arena, &set, string);
 	return set;
+}
+
+static bool is_nothing(struct literals set)
+{
+	return set.count == 1 && !*set.at[0];
 }
 
 /* Longer strings are rarer, and fewer are too. */
@@ -214,11 +224,15 @@ static struct piece read_group(struct reader *reader)
 	bool was_caseless = reader->caseless, consumes = read_group_opening(reader);
 	/* "(?i)" holds to the end of the group around it. */
 	bool only_sets_options = *reader->at == ')';
+	size_t followed = reader->followers.count;
 	struct piece inside = read_alternatives(reader);
 
 	reader->at += *reader->at == ')';
 	reader->caseless = only_sets_options ? reader->caseless : was_caseless;
-	return consumes ? inside : (struct piece){.exact = only(reader->arena, "")};
+	if (consumes)
+		return inside;
+	reader->followers.count = followed;
+	return (struct piece){.exact = only(reader->arena, ""), .opening = nothing};
 }
 
 /* Reads anything but a group. Gives all that it can match, if that is known. */
@@ -268,15 +282,22 @@ static bool extend(struct arena *arena, struct literals *run, struct literals ne
 
 static struct piece read_item(struct reader *reader)
 {
-	struct piece item = *reader->at == '(' ? read_group(reader)
-					       : (struct piece){.exact = read_atom(reader)};
+	const char *start = reader->at;
+	struct piece item =
+		*start == '(' ? read_group(reader) : (struct piece){.exact = read_atom(reader)};
+
+	if (*start != '(' && is_nothing(item.exact))
+		item.opening = nothing;
+	else if (*start != '(')
+		item.opening.bytes = byte_set_of_atom(span_between(start, reader->at));
 	enum repeat repeat = read_repeat(reader);
 
 	if (repeat == ONCE_OR_NOT && item.exact.count)
 		add(reader->arena, &item.exact, "");
 	if (repeat == ONCE_OR_NOT || repeat == ANY_NUMBER)
 		item = (struct piece){.exact = repeat == ONCE_OR_NOT ? item.exact
-								     : (struct literals){0}};
+								     : (struct literals){0},
+				      .opening = {item.opening.bytes, true}};
 	if (item.exact.count)
 		item.heads = item.tails = item.exact;
 	if (repeat == AT_LEAST_ONCE)
@@ -287,20 +308,29 @@ static struct piece read_item(struct reader *reader)
 static struct piece read_sequence(struct reader *reader)
 {
 	struct literals run = only(reader->arena, "");
-	struct piece all = {0};
+	struct piece all = {.opening = nothing};
+	size_t first = reader->followers.count;
 
 	while (*reader->at && *reader->at != '|' && *reader->at != ')' && !reader->lost) {
+		size_t before = reader->followers.count;
 		struct piece item = read_item(reader);
 
+		opening_append(&all.opening, item.opening);
+		for (size_t i = first; i < before; i++)
+			opening_append(&reader->followers.at[i].after, item.opening);
 		if (extend(reader->arena, &run, item.exact))
 			continue;
-		extend(reader->arena, &run, item.heads);
+		bool has_head = !is_nothing(item.heads) && extend(reader->arena, &run, item.heads);
+
+		followers_add(&reader->followers, reader->arena, run,
+			      has_head ? (struct opening){ANY_BYTE, false} : item.opening);
 		all.heads = all.heads.count ? all.heads : run;
 		require(&all.needs, run);
 		run = item.tails.count ? item.tails : only(reader->arena, "");
 		for (size_t i = 0; i < item.needs.count; i++)
 			require(&all.needs, item.needs.at[i]);
 	}
+	followers_add(&reader->followers, reader->arena, run, nothing);
 	require(&all.needs, run);
 	all.tails = run;
 	if (!all.heads.count)
@@ -319,6 +349,8 @@ static struct piece read_alternatives(struct reader *reader)
 	for (;; reader->at++, one = read_sequence(reader)) {
 		is_exact = is_exact && one.exact.count;
 		is_covered = is_covered && one.needs.count;
+		byte_set_join(&all.opening.bytes, one.opening.bytes);
+		all.opening.may_be_empty |= one.opening.may_be_empty;
 		add_all(reader->arena, &all.exact, one.exact);
 		add_all(reader->arena, &all.heads, one.heads);
 		add_all(reader->arena, &all.tails, one.tails);
@@ -369,6 +401,10 @@ struct needs needs_of(struct arena *arena, const char *pattern)
 	for (size_t i = 0; i < found; i++)
 		if (!i || is_worth_checking(needs.at[i]))
 			needs.at[needs.count++] = pruned(arena, needs.at[i]);
+	if (needs.count)
+		needs.followers = arena_alloc(arena, needs.at->count * sizeof(*needs.followers));
+	for (size_t i = 0; needs.count && i < needs.at->count; i++)
+		needs.followers[i] = followers_of(&reader.followers, needs.at->at[i]);
 	arena_release(&scratch);
 	return needs;
 }

@@ -3,6 +3,7 @@
 #define CUTRIAGE_RULES_NEEDS_H
 
 #include "base/arena.h"
+#include "rules/byte_set.h"
 #include "rules/literal.h"
 
 enum {
@@ -13,6 +14,8 @@ enum {
 struct needs {
 	struct literals at[NEED_LIMIT]; /* the rarest first */
 	size_t count;
+	struct byte_set
+		*followers; /* for each literal of the first: what comes next, if anything */
 };
 
 /*

@@ -29,8 +29,7 @@ static int compare_strings(const void *a, const void *b)
 		      ((const struct known_string *)b)->text);
 }
 
-static void add_string(struct prefilter *prefilter, void **tree, const char *text, struct use use,
-		       enum rule_kind kind)
+static struct uses *uses_of(struct prefilter *prefilter, void **tree, const char *text)
 {
 	struct arena *arena = &prefilter->arena;
 	struct known_string *fresh = arena_alloc(arena, sizeof(*fresh));
@@ -41,11 +40,25 @@ static void add_string(struct prefilter *prefilter, void **tree, const char *tex
 		*(struct known_string **)must_have(tsearch(fresh, tree, compare_strings));
 	if (string == fresh) {
 		*ARENA_PUSH(arena, prefilter->strings.at, prefilter->strings.count) = text;
-		*ARENA_PUSH(arena, prefilter->uses, count) = (struct uses){0};
+		*ARENA_PUSH(arena, prefilter->uses, count) = (struct uses){.length = strlen(text)};
 	}
-	struct uses *uses = &prefilter->uses[string->index];
-	*ARENA_PUSH(arena, uses->at, uses->count) = use;
-	bits_add(&uses->kinds, kind);
+	return &prefilter->uses[string->index];
+}
+
+static void add_need(struct prefilter *prefilter, void **tree, const struct candidate *candidate,
+		     uint32_t need)
+{
+	for (size_t i = 0; i < candidate->needs.at[need].count; i++) {
+		struct uses *uses = uses_of(prefilter, tree, candidate->needs.at[need].at[i]);
+
+		*ARENA_PUSH(&prefilter->arena, uses->at, uses->count) =
+			(struct use){(uint32_t)prefilter->candidate_count, need};
+		uses->kinds |= KIND(candidate->rule->kind);
+		/* Prose is partly blanked after its scan, which changes what follows. */
+		byte_set_join(&uses->followers, prefilter->filter == FILTER_PROSE
+							? ANY_BYTE
+							: candidate->needs.followers[i]);
+	}
 }
 
 static void add_part(struct prefilter *prefilter, void **tree, const struct rule *rule, size_t part)
@@ -70,10 +83,7 @@ static void add_part(struct prefilter *prefilter, void **tree, const struct rule
 		candidate.needs.count = candidate.searched;
 	}
 	for (uint32_t i = 0; i < candidate.searched; i++)
-		for (size_t j = 0; j < candidate.needs.at[i].count; j++)
-			add_string(prefilter, tree, candidate.needs.at[i].at[j],
-				   (struct use){(uint32_t)prefilter->candidate_count, i},
-				   rule->kind);
+		add_need(prefilter, tree, &candidate, i);
 	*ARENA_PUSH(&prefilter->arena, prefilter->candidates, prefilter->candidate_count) =
 		candidate;
 }

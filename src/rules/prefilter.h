@@ -33,6 +33,8 @@ struct uses {
 	} * at;
 	size_t count;
 	uint64_t kinds; /* of those candidates' rules */
+	size_t length;
+	struct byte_set followers; /* before any other byte, the string meets no need */
 };
 
 struct prefilter {

@@ -63,6 +63,11 @@ static void start(struct sieve *sieve)
 static void add_hit(void *context, size_t string, size_t start)
 {
 	struct sieve *sieve = context;
+	const struct uses *uses = &sieve->prefilter->uses[string];
+	size_t end = start + uses->length;
+
+	if (end < sieve->length && !byte_set_has(&uses->followers, sieve->text[end]))
+		return;
 	size_t at = sieve->hit_count++;
 
 	if (sieve->hit_count > sieve->hit_alloc)
@@ -77,6 +82,7 @@ void sieve_scan(struct sieve *sieve, struct span text)
 	if (!sieve->blind)
 		start(sieve);
 	sieve->text = text.p;
+	sieve->length = text.n;
 	sieve->hit_count = sieve->next_hit = 0;
 	prefilter_scan(sieve->prefilter, &sieve->scratch, text, add_hit, sieve);
 }

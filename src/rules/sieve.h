@@ -17,6 +17,7 @@ struct sieve {
 	uint64_t blind_kinds;
 	void *scratch;
 	const char *text;
+	size_t length;
 	struct hit *hits;
 	size_t hit_count, hit_alloc, next_hit;
 };
