@@ -39,7 +39,8 @@ libcutriage_a_SOURCES += \
 	src/rules/prior.c src/rules/prior.h src/rules/rule.c src/rules/rule.h src/rules/ruleset.c \
 	src/rules/ruleset.h src/rules/search.h src/rules/search_portable.c src/rules/shipped.h \
 	src/rules/sieve.c src/rules/sieve.h src/rules/syntax.c src/rules/syntax.h \
-	src/rules/table.c src/rules/table.h
+	src/rules/table.c src/rules/table.h \
+	src/rules/warmup.c src/rules/warmup.h
 libcutriage_a_SOURCES += \
 	src/source/bytes.c src/source/bytes.h src/source/codec.c src/source/codec.h \
 	src/source/encoding.c src/source/encoding.h src/source/source.c src/source/source.h \

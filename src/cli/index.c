@@ -3,6 +3,7 @@
 #include "cli/command.h"
 #include "report/first_screen.h"
 #include "report/phrases.h"
+#include "rules/warmup.h"
 
 enum {
 	THREAD_LIMIT = 256,
@@ -97,17 +98,22 @@ static int index_files(const struct invocation *call, struct model *model, const
 static enum exit_status run(const struct invocation *call)
 {
 	struct request request = {.threads = (int)index_default_threads()};
+	struct warmup warmup = {0};
 	enum exit_status status;
 	struct error error;
 
 	if (!option_number(call, "jobs", THREAD_LIMIT, &request.threads) ||
 	    !read_shard(call, &request.walk.shard) || !check_path_fields(call))
 		return EXIT_USAGE;
-	if (find_files(call, &request.walk, &error) ||
-	    !(request.rules = ruleset_load(option_value(call, "patterns"), PREFILTER_LAZY, &error)))
+	if (!(request.rules = ruleset_load(option_value(call, "patterns"), PREFILTER_LAZY, &error)))
+		return fail_with(&error);
+	if (request.threads > 1 && walk_is_folder(*call->operands))
+		warmup_start(&warmup, request.rules);
+	if (find_files(call, &request.walk, &error))
 		status = fail_with(&error);
 	else
 		status = with_database(call, STORE_CREATE, index_files, &request);
+	warmup_stop(&warmup);
 	walk_release(&request.walk);
 	ruleset_free(request.rules);
 	return status;

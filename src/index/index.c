@@ -41,20 +41,28 @@ size_t index_default_threads(void)
 	return count < DEFAULT_THREAD_CAP ? (size_t)count : DEFAULT_THREAD_CAP;
 }
 
+/* As much of the record as tells whether the file has changed. */
+static struct file_record identify(const struct round *round, struct arena *arena,
+				   const struct walk_entry *entry)
+{
+	return (struct file_record){
+		.id = ID_OF(entry->path),
+		.stamp = arena_printf(arena, "%" PRId64 " %" PRId64 ".%ld %s", entry->bytes,
+				      (int64_t)entry->modified.tv_sec, entry->modified.tv_nsec,
+				      round->pipeline->request->rules->id.hex),
+		.exclusions = (int64_t)(walk_exclusions_hash(entry) >> 1)};
+}
+
 static struct file_record describe(const struct round *round, struct arena *arena,
 				   const struct walk_entry *entry)
 {
-	struct file_record file = {.id = ID_OF(entry->path),
-				   .path = text_printable_copy(arena, entry->path),
-				   .bytes = entry->bytes,
-				   .warning = entry->problem};
+	struct file_record file = identify(round, arena, entry);
 
+	file.path = text_printable_copy(arena, entry->path);
+	file.bytes = entry->bytes;
+	file.warning = entry->problem;
 	if (entry->modified.tv_sec)
 		file.time = timestamp_of(entry->modified.tv_sec);
-	file.stamp = arena_printf(arena, "%" PRId64 " %" PRId64 ".%ld %s", entry->bytes,
-				  (int64_t)entry->modified.tv_sec, entry->modified.tv_nsec,
-				  round->pipeline->request->rules->id.hex);
-	file.exclusions = (int64_t)(walk_exclusions_hash(entry) >> 1);
 	return file;
 }
 
@@ -81,28 +89,32 @@ static struct job *new_job(const struct round *round, struct arena *arena, struc
 	return job;
 }
 
+static void skip(struct round *round, const struct walk_entry *entry)
+{
+	struct arena arena = {0};
+	struct file_record file = describe(round, &arena, entry);
+
+	store_skip_file(round->pipeline->store, &file);
+	pipeline_warn(round->pipeline, file.path, NULL, file.warning);
+	arena_release(&arena);
+}
+
 static void plan(struct round *round, const struct walk_entry *entry, bool is_repeat)
 {
 	struct pipeline *pipeline = round->pipeline;
 	struct arena arena = {0};
-
-	if (is_repeat && (entry->problem || entry->is_pipe))
-		return;
-	struct file_record file = describe(round, &arena, entry);
-	if (entry->problem) {
-		store_skip_file(pipeline->store, &file);
-		pipeline_warn(pipeline, file.path, NULL, file.warning);
-		arena_release(&arena);
-		return;
-	}
+	struct file_record file = identify(round, &arena, entry);
 	const struct rows *stored = store_unchanged_file(pipeline->store, &arena, &file);
+
 	if (!stored->count)
 		add_pending(round, entry, is_repeat);
 	for (size_t i = 0; i < stored->count && !is_repeat; i++) {
-		path_fields_renew(&pipeline->fields, pipeline->store, &stored->at[i]);
-		pipeline->totals.unchanged += !row_int(&stored->at[i], "is_archive");
-		pipeline_warn(pipeline, file.path, row_text(&stored->at[i], "member"),
-			      row_text(&stored->at[i], "warning"));
+		const struct row *row = &stored->at[i];
+
+		path_fields_renew(&pipeline->fields, pipeline->store, row);
+		pipeline->totals.unchanged += !row_int(row, "is_archive");
+		pipeline_warn(pipeline, row_text(row, "path"), row_text(row, "member"),
+			      row_text(row, "warning"));
 	}
 	arena_release(&arena);
 }
@@ -195,10 +207,20 @@ static int read_slice(struct round *round, size_t first, size_t count, struct er
 
 static int read_files(struct round *round, bool is_repeat, struct error *error)
 {
+	bool is_all_new = !store_has_files(round->pipeline->store);
 	size_t kin_known = 0;
 
 	for (size_t i = 0; i < round->walk->count && !round->pipeline->store->failed; i++) {
-		plan(round, &round->walk->entries[i], is_repeat);
+		const struct walk_entry *entry = &round->walk->entries[i];
+
+		if (is_repeat && (entry->problem || entry->is_pipe))
+			continue;
+		if (entry->problem)
+			skip(round, entry);
+		else if (is_all_new)
+			add_pending(round, entry, is_repeat);
+		else
+			plan(round, entry, is_repeat);
 		pipeline_tick(round->pipeline);
 	}
 	for (size_t done = 0; done < round->pending_count;) {

@@ -140,14 +140,21 @@ void prefilter_free(struct prefilter *prefilter)
 }
 
 /* One thread sets it up, and the others go on without it meanwhile. */
+void prefilter_make_fast(struct prefilter *prefilter)
+{
+	prefilter_build(prefilter);
+	if (fast_method && prefilter->strings.count &&
+	    !atomic_exchange(&prefilter->wants_fast, true))
+		prefilter->fast = fast_method->new_search(prefilter->strings);
+}
+
 static void *fast_search(struct prefilter *prefilter, size_t bytes)
 {
 	size_t enough =
 		prefilter->use == PREFILTER_EAGER ? 0 : BYTES_PER_STRING * prefilter->strings.count;
 
-	if (fast_method && !prefilter->wants_fast && (prefilter->bytes_seen += bytes) >= enough &&
-	    !atomic_exchange(&prefilter->wants_fast, true))
-		prefilter->fast = fast_method->new_search(prefilter->strings);
+	if (fast_method && !prefilter->wants_fast && (prefilter->bytes_seen += bytes) >= enough)
+		prefilter_make_fast(prefilter);
 	return prefilter->fast;
 }
 

@@ -66,6 +66,9 @@ void prefilter_free(struct prefilter *prefilter);
 /* Does the work, unless it is done. Any thread may call this. */
 void prefilter_build(struct prefilter *prefilter);
 
+/* The same, and sets up the fast search without waiting for text enough. */
+void prefilter_make_fast(struct prefilter *prefilter);
+
 /* Reports the strings in `text`. `scratch` is the calling thread's own, and starts as NULL. */
 void prefilter_scan(struct prefilter *prefilter, void **scratch, struct span text,
 		    search_found_fn *found, void *context);

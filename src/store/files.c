@@ -2,6 +2,11 @@
 
 #include "store/settle.h"
 
+bool store_has_files(struct store *store)
+{
+	return store_run(store, "SELECT 1 FROM files", NULL);
+}
+
 const struct rows *store_unchanged_file(struct store *store, struct arena *arena,
 					const struct file_record *file)
 {

@@ -23,6 +23,8 @@ struct file_record {
 	unsigned families;
 };
 
+bool store_has_files(struct store *store);
+
 /* The file and its members: `id`, `path`, `member`, `warning`, `is_archive`. None if it changed. */
 const struct rows *store_unchanged_file(struct store *store, struct arena *arena,
 					const struct file_record *file);
