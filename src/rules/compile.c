@@ -165,12 +165,17 @@ static uint8_t *find_starts(const pcre2_code *code)
 static const pcre2_code *compile_into(_Atomic(pcre2_code *) *slot, const struct rule *rule,
 				      struct rule_part *part, bool jit)
 {
+	struct strbuf pattern = {0};
 	struct error error;
+
+	/* Up to 10.42, PCRE2's JIT matches \D, \S and \W only in ASCII, given MATCH_INVALID_UTF. */
+	syntax_spell_negations(&pattern, part->pattern);
 	pcre2_code *first = NULL,
 		   *code = compile_pattern(
 			   &(struct speller){.rule = rule, .line = rule->line, .error = &error},
-			   part->pattern);
+			   strbuf_text(&pattern));
 
+	strbuf_release(&pattern);
 	if (!code) {
 		notify("%s", error.message);
 		_Exit(1);

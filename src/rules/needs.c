@@ -320,10 +320,14 @@ static struct piece read_sequence(struct reader *reader)
 			opening_append(&reader->followers.at[i].after, item.opening);
 		if (extend(reader->arena, &run, item.exact))
 			continue;
-		bool has_head = !is_nothing(item.heads) && extend(reader->arena, &run, item.heads);
+		bool was_nothing = is_nothing(run);
 
-		followers_add(&reader->followers, reader->arena, run,
-			      has_head ? (struct opening){ANY_BYTE, false} : item.opening);
+		/* A head on its own was added where the item was read. */
+		if (is_nothing(item.heads) || !extend(reader->arena, &run, item.heads))
+			followers_add(&reader->followers, reader->arena, run, item.opening);
+		else if (!was_nothing)
+			followers_add(&reader->followers, reader->arena, run,
+				      (struct opening){ANY_BYTE, false});
 		all.heads = all.heads.count ? all.heads : run;
 		require(&all.needs, run);
 		run = item.tails.count ? item.tails : only(reader->arena, "");

@@ -22,6 +22,28 @@ const char *syntax_skip_class(const char *at)
 	return *at ? at + 1 : NULL;
 }
 
+/* What follows the class, escape or byte at `at`; or NULL if that is not known. */
+static const char *skip_atom(const char *at)
+{
+	if (*at == '[')
+		return syntax_skip_class(at);
+	if (*at != '\\' || !at[1])
+		return at + 1;
+	return at[1] == 'Q' ? strstr(at, "\\E") : at + 2 + (at[1] == 'c' && at[2]);
+}
+
+void syntax_spell_negations(struct strbuf *out, const char *pattern)
+{
+	for (const char *at = pattern; at && *at; at = skip_atom(at)) {
+		if (*at != '\\' || !at[1] || !strchr("DSW", at[1]))
+			continue;
+		strbuf_add(out, span_between(pattern, at));
+		strbuf_addf(out, "[^\\%c]", at[1] - 'A' + 'a');
+		pattern = at + 2;
+	}
+	strbuf_addstr(out, pattern);
+}
+
 /* The length of the "(?i)" or the like that starts `at`, or 0. */
 static size_t options_length(const char *at)
 {

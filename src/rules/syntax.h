@@ -2,7 +2,7 @@
 #ifndef CUTRIAGE_RULES_SYNTAX_H
 #define CUTRIAGE_RULES_SYNTAX_H
 
-#include "base/arena.h"
+#include "base/strbuf.h"
 
 struct alternatives {
 	const char **at;
@@ -14,6 +14,9 @@ struct alternatives {
  * alternatives, or itself where one of them may bear on another.
  */
 struct alternatives syntax_alternatives(struct arena *arena, const char *pattern);
+
+/* Adds a valid `pattern` with each \D, \S and \W outside a class spelled as [^\d] and so on. */
+void syntax_spell_negations(struct strbuf *out, const char *pattern);
 
 /* What follows the class that `at` opens, or NULL if its syntax is too rare to trust. */
 const char *syntax_skip_class(const char *at);

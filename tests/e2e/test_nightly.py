@@ -7,7 +7,7 @@ import shutil
 import subprocess
 
 import dumps
-from harness import BINARY, CORPUS, Case, cudnn_log, thread
+from harness import BINARY, CORPUS, ROOT, Case, cudnn_log, thread
 
 RECORDS = [thread(n, cudnn_log(), ("bob", "Reduce the batch size."), ("ann", "That fixed it!"))
            for n in range(1, 301)]
@@ -109,6 +109,28 @@ class SameRows(Case):
             self.index({}, *words, "--db", "other.db", env={"CUTRIAGE_NO_PREFILTER": "1"})
             self.assertEqual(self.snapshot(), self.snapshot(self.folder / "other.db"))
             self.assertEqual("site.log" in self.primaries("line"), bool(words))
+
+    def test_no_log_is_passed_over_that_holds_a_failure(self):
+        examples = [found[1] for rules in sorted(ROOT.glob("patterns/*.rules"))
+                    for found in re.finditer(r"(?m)^(?:yes|no) = (.+)", rules.read_text("utf-8"))]
+        shutil.rmtree(self.folder / "in")
+        self.index({f"{n}-{m}.log": "step 1 of 9\n" * 40 + f"{lead}{line}\n"
+                    for n, line in enumerate(examples)
+                    for m, lead in enumerate(["", "\x1b[36m[rank3]:\x1b[0m "])})
+        self.index({}, "--db", "other.db", env={"CUTRIAGE_NO_PREFILTER": "1"})
+        self.assertEqual(self.snapshot(), self.snapshot(self.folder / "other.db"))
+        outcomes = dict(self.rows("SELECT outcome, count(*) FROM files GROUP BY 1"))
+        self.assertGreater(min(outcomes["failed"], outcomes["no-failure"]), 200)
+
+    def test_text_outside_ascii_is_read_alike_early_and_late_in_a_run(self):
+        shutil.rmtree(self.folder / "in")
+        self.index({f"{n}.log": "password: gr\u00fcn-42\n\u8bad\u7ec3/test_a.py:7: in check\n"
+                                "password: gr\u00fcn-42\nE   KeyError: 'size'\n"
+                    for n in range(100)})
+        self.assertEqual(self.rows("SELECT file, count(*) FROM frames GROUP BY 1"),
+                         [("\u8bad\u7ec3/test_a.py", 100)])
+        self.assertEqual(self.rows("SELECT text LIKE '%password: [secret]%', count(*)"
+                                   " FROM excerpts GROUP BY 1"), [(1, 100)])
 
     def test_counts_that_were_kept_up_equal_a_fresh_count(self):
         self.index({})

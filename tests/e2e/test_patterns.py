@@ -62,6 +62,7 @@ class Patterns(Case):
                               (good.replace("no =", "#"), ":1: rule 'licence' needs a 'no'"),
                               (good + "colour = red", ":8: a rule of kind 'failure' has no"),
                               (good + good, ":8: 'licence' is already defined"),
+                              ("[status LOST]\ncode = 1", ":1: the name of a status must start"),
                               ("[thing x]", ":1: unknown kind"), ("a = b", ":1: expected")):
             self.write("site/a.rules", text)
             done = self.cutriage("index", "site", "--patterns", "site", status=1)

@@ -3,9 +3,11 @@
 
 #include "base/text.h"
 #include "extract/conv_dump.h"
+#include "extract/glance.h"
 #include "index/analyse.h"
 #include "rules/needs.h"
 #include "rules/parse.h"
+#include "rules/syntax.h"
 #include "source/unpack.h"
 
 int LLVMFuzzerInitialize(int *argc, char ***argv);
@@ -72,6 +74,20 @@ static void on_warning(void *context, const char *message)
 		abort();
 }
 
+/* Requires that a log which is passed over holds no failure. */
+static bool wants_log(void *context, struct span clean)
+{
+	(void)context;
+	if (glance_may_fail(&matcher, clean))
+		return true;
+	struct extractor *extractor = extractor_new(&matcher);
+
+	extractor_feed(extractor, &(struct raw_log){.text = clean, .is_clean = true});
+	if (extractor_finish(extractor, "", &(struct extract_notes){0}))
+		abort();
+	return false;
+}
+
 static void on_content(void *context, const struct member *member, struct bytes *bytes)
 {
 	struct sink sink = {extractor_new(&matcher),
@@ -80,15 +96,17 @@ static void on_content(void *context, const struct member *member, struct bytes 
 			    on_thread,
 			    on_piece,
 			    on_warning,
-			    NULL};
+			    wants_log};
 	struct source source;
 
 	(void)context;
 	(void)member;
 	source_open(&source, bytes);
 	/* Short blocks reach the code for their ends with short inputs. */
-	if (bytes->count % 2)
+	if (bytes->count % 2) {
 		source.block = 97;
+		sink.wants_log = NULL;
+	}
 	if (target->format)
 		target->format->read(&source, &matcher, &sink);
 	else
@@ -143,6 +161,32 @@ static void run_conv(struct span input)
 	failure_free(failure);
 }
 
+static bool compiles(const char *pattern)
+{
+	pcre2_code *code =
+		pcre2_compile((PCRE2_SPTR)pattern, PCRE2_ZERO_TERMINATED,
+			      PCRE2_UTF | PCRE2_DUPNAMES, &(int){0}, &(PCRE2_SIZE){0}, NULL);
+	bool is_valid = code;
+
+	pcre2_code_free(code);
+	return is_valid;
+}
+
+static void take_apart(struct arena *arena, const char *pattern)
+{
+	struct alternatives each = syntax_alternatives(arena, pattern);
+
+	for (size_t i = 0; i < each.count; i++) {
+		struct strbuf spelled = {0};
+
+		needs_of(arena, each.at[i]);
+		syntax_spell_negations(&spelled, each.at[i]);
+		if (!compiles(strbuf_text(&spelled)))
+			abort();
+		strbuf_release(&spelled);
+	}
+}
+
 static void run_rules(struct span input)
 {
 	struct rule_list list = {0};
@@ -151,19 +195,11 @@ static void run_rules(struct span input)
 
 	if (rules_parse(&list, &arena, "x.rules", input, &error))
 		list.count = 0;
-	for (size_t i = 0; i < list.count; i++) {
-		const char *pattern = kind_validate(&list.rules[i], &error)
-					      ? NULL
-					      : rule_get(&list.rules[i], "match");
-		pcre2_code *code =
-			pattern ? pcre2_compile((PCRE2_SPTR)pattern, PCRE2_ZERO_TERMINATED,
-						PCRE2_UTF | PCRE2_DUPNAMES, &(int){0},
-						&(PCRE2_SIZE){0}, NULL)
-				: NULL;
-
-		if (code)
-			needs_of(&arena, pattern);
-		pcre2_code_free(code);
+	for (const struct rule *rule = list.rules; list.count--; rule++) {
+		kind_validate(rule, &error);
+		for (size_t i = 0; i < rule->setting_count; i++)
+			if (compiles(rule->settings[i].value))
+				take_apart(&arena, rule->settings[i].value);
 	}
 	arena_release(&arena);
 }

@@ -44,9 +44,9 @@ static void release_scratch(void)
 
 int main(void)
 {
-	TCase *const cases[] = {base_tests(),    rules_tests(),   source_tests(),   format_tests(),
-				extract_tests(), cluster_tests(), diagnose_tests(), store_tests(),
-				worker_tests(),  property_tests()};
+	TCase *const cases[] = {base_tests(),   rules_tests(),   sieve_tests(),   source_tests(),
+				format_tests(), extract_tests(), cluster_tests(), diagnose_tests(),
+				store_tests(),  worker_tests(),  property_tests()};
 	Suite *suite = suite_create("cutriage");
 	struct error error;
 	struct ruleset *rules = ruleset_load(NULL, PREFILTER_EAGER, &error);

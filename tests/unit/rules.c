@@ -61,9 +61,19 @@ START_TEST(required_strings_are_derived)
 }
 END_TEST
 
+START_TEST(negations_are_spelled_only_where_they_are_escapes)
+{
+	struct strbuf out = {0};
+
+	syntax_spell_negations(&out, "\\S+[\\W]\\\\D\\Q\\S\\E\\c\\S\\W?\\D");
+	ck_assert_str_eq(out.buf, "[^\\s]+[\\W]\\\\D\\Q\\S\\E\\c\\S[^\\w]?[^\\d]");
+	strbuf_release(&out);
+}
+END_TEST
+
 START_TEST(a_literal_is_found_at_every_place)
 {
-	for (size_t length = 4; length < 60; length++) {
+	for (size_t length = 4; length < 200; length++) {
 		for (size_t at = 0; at + 4 <= length; at++) {
 			char *text = memset(arena_alloc(&scratch, length), 'A', length);
 
@@ -159,6 +169,7 @@ TCase *rules_tests(void)
 	tcase_add_loop_test(tests, required_strings_are_derived, 0, ARRAY_SIZE(required));
 	tcase_add_loop_test(tests, search_finds_overlaps_and_minds_capitals, 0,
 			    ARRAY_SIZE(methods));
+	tcase_add_test(tests, negations_are_spelled_only_where_they_are_escapes);
 	tcase_add_test(tests, a_literal_is_found_at_every_place);
 	tcase_add_loop_test(tests, tables_add_facts, 0, ARRAY_SIZE(lookups));
 	tcase_add_test(tests, shipped_rules_pass_their_examples);

@@ -8,6 +8,7 @@
 
 TCase *base_tests(void);
 TCase *rules_tests(void);
+TCase *sieve_tests(void);
 TCase *source_tests(void);
 TCase *format_tests(void);
 TCase *extract_tests(void);
