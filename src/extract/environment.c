@@ -149,15 +149,25 @@ static void read_waiting(struct environment *environment, struct document *docum
 	strbuf_clear(&environment->waiting);
 }
 
-static void put_off(struct environment *environment, struct span line)
+static bool is_new(struct environment *environment, struct span line)
 {
 	uint64_t hash = hash_add(0, line), *known = &environment->recent[hash % RECENT_LINES];
+	bool differs = *known != hash;
 
-	if (*known == hash)
-		return;
 	*known = hash;
-	strbuf_add(&environment->waiting, line);
-	strbuf_addch(&environment->waiting, '\n');
+	return differs;
+}
+
+static void read_or_put_off(struct environment *environment, struct document *document,
+			    struct matcher *matcher, struct span line)
+{
+	if (environment->is_wanted || document->failure_count) {
+		read_waiting(environment, document, matcher);
+		apply_rules(environment, document, matcher, line);
+	} else {
+		strbuf_add(&environment->waiting, line);
+		strbuf_addch(&environment->waiting, '\n');
+	}
 }
 
 /* A label decides how the next line is read, so that cannot wait. */
@@ -184,7 +194,8 @@ void environment_note(struct environment *environment, struct document *document
 		*environment->label = '\0';
 	}
 	if (sieve_admits_any(matcher->sieves[FILTER_LINES], KIND(RULE_ENVIRONMENT))) {
-		put_off(environment, line);
+		if (is_new(environment, line))
+			read_or_put_off(environment, document, matcher, line);
 		find_label(environment, matcher, line);
 	}
 	if (environment->waiting.len > WAITING_LIMIT || matcher->observer)

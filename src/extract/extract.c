@@ -142,6 +142,11 @@ static void read_text(struct extractor *extractor, struct span rest, bool count_
 	}
 }
 
+void extractor_expect_failure(struct extractor *extractor)
+{
+	extractor->environment.is_wanted = true;
+}
+
 void extractor_feed(struct extractor *extractor, const struct raw_log *log)
 {
 	if (log->line)

@@ -16,6 +16,9 @@ struct extract_notes {
 
 struct extractor *extractor_new(struct matcher *matcher);
 
+/* Changes no result. Reading is then faster if there is one, and slower if not. */
+void extractor_expect_failure(struct extractor *extractor);
+
 void extractor_feed(struct extractor *extractor, const struct raw_log *log);
 
 /*

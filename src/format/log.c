@@ -3,6 +3,10 @@
 #include "format/log_writer.h"
 #include "format/text_page.h"
 
+enum {
+	END_BYTES = 8 * 1024
+};
+
 static bool recognise(struct matcher *matcher, struct span head, bool whole)
 {
 	(void)matcher;
@@ -19,16 +23,31 @@ static void read_blocks(struct source *source, const struct sink *sink)
 	}
 }
 
+/* A failure is usually at the end. Seeing it there spares a glance at the rest of a long log. */
+static bool is_wanted_for_its_end(struct span all, struct matcher *matcher, const struct sink *sink)
+{
+	if (all.n <= PROSE_SIZE_LIMIT || !sink->wants_log)
+		return false;
+	struct span end = span_find(span_skip(all, all.n - END_BYTES), "\n"), clean;
+	struct strbuf room = {0};
+
+	text_page_glance(matcher, end, &room, &clean);
+	bool is_wanted = sink->wants_log(sink->context, clean);
+	strbuf_release(&room);
+	return is_wanted;
+}
+
 static const char *read_log(struct source *source, struct matcher *matcher, const struct sink *sink)
 {
 	const char *format = "log";
 	struct strbuf room = {0};
 	bool whole;
 	struct span all = source_head(source, SOURCE_BLOCK, &whole), clean;
+	bool needs_glance = whole && !is_wanted_for_its_end(all, matcher, sink);
 
-	if (whole && text_page_glance(matcher, all, &room, &clean))
+	if (needs_glance && text_page_glance(matcher, all, &room, &clean))
 		format = format_text_page.read(source, matcher, sink);
-	else if (!whole || !sink->wants_log || log_has_records(all))
+	else if (!needs_glance || !sink->wants_log || log_has_records(all))
 		read_blocks(source, sink);
 	else if (sink->wants_log(sink->context, clean))
 		sink->log(sink->context, &(struct raw_log){.text = clean, .is_clean = true});

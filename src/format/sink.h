@@ -65,8 +65,8 @@ struct sink {
 	void (*piece)(void *context, const struct raw_piece *piece);
 	void (*warn)(void *context, const char *message);
 	/*
-	 * May be NULL. False if a log is of no use; it then need not be sent. `clean` is all of it,
-	 * and is what the sieve of FILTER_GLANCE has last scanned.
+	 * May be NULL. False if a log is of no use; it then need not be sent. `clean` is whole
+	 * lines of it, and is what the sieve of FILTER_GLANCE has last scanned.
 	 */
 	bool (*wants_log)(void *context, struct span clean);
 };

@@ -7,7 +7,6 @@
 #include "format/markdown.h"
 
 enum {
-	PROSE_SIZE_LIMIT = 256 * 1024, /* a longer file is a log, unless it opens like a thread */
 	OPENING_BYTES = 4096,
 	LINE_SAMPLE = 2048,
 	OPENING_LINES = 4,      /* a page opens with its title and question */

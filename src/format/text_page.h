@@ -4,6 +4,10 @@
 
 #include "format/format.h"
 
+enum {
+	PROSE_SIZE_LIMIT = 256 * 1024 /* a longer file is a log, unless it opens like a thread */
+};
+
 /* All of a page, up to the limit on one thread, past which it warns. */
 struct span text_page_load(struct source *source, const struct sink *sink);
 

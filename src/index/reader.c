@@ -77,7 +77,10 @@ static bool wants_log(void *context, struct span clean)
 {
 	struct reader *reader = context;
 
-	return reader->is_first && glance_may_fail(reader->matcher, clean);
+	if (!reader->is_first || !glance_may_fail(reader->matcher, clean))
+		return false;
+	extractor_expect_failure(reader->log);
+	return true;
 }
 
 static void on_thread(void *context, const struct raw_thread *thread)

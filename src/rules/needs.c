@@ -388,7 +388,7 @@ static bool is_worth_checking(struct literals need)
 {
 	for (size_t i = 0; i < need.count; i++)
 		if (strlen(need.at[i]) == 2 && !isupper((unsigned char)*need.at[i]) &&
-		    !strchr("0123456789#|", *need.at[i]))
+		    !strchr("0123456789#|]", *need.at[i]))
 			return false;
 	return true;
 }
