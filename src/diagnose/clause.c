@@ -95,7 +95,7 @@ static void read_sentence(struct reader *reader, struct span text)
 
 	for (struct span rest = strbuf_span(&reader->own_words); rest.n;) {
 		bool breaks = !reader->next.is_code &&
-			      matcher_first(matcher, RULE_BREAK, NULL, rest) &&
+			      matcher_first(matcher, RULE_BREAK, NO_STATE, rest) &&
 			      matcher_whole(matcher).n;
 		struct span gap = breaks ? matcher_whole(matcher) : span_skip(rest, rest.n);
 
@@ -144,7 +144,8 @@ static void read_line(struct reader *reader, struct span line)
 	sieve_select(matcher->sieves[FILTER_PROSE], line);
 	if (is_machine_output(matcher, line))
 		return;
-	reader->next.is_code = reader->in_fence || matcher_first(matcher, RULE_CODE, NULL, line);
+	reader->next.is_code =
+		reader->in_fence || matcher_first(matcher, RULE_CODE, NO_STATE, line);
 	reader->next.paragraph += !reader->next.is_code;
 	while (line.n) {
 		struct span sentence = {line.p,

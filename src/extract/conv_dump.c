@@ -31,7 +31,7 @@ static bool read_dump(struct failure *failure, struct matcher *matcher, struct s
 		return false;
 	if (parts.text[PART_DTYPE].n) {
 		const struct rule *type =
-			matcher_first(matcher, RULE_DTYPE, NULL, parts.text[PART_DTYPE]);
+			matcher_first(matcher, RULE_DTYPE, NO_STATE, parts.text[PART_DTYPE]);
 
 		parts.text[PART_DTYPE] = span_of(type ? rule_get(type, "is") : "unknown");
 	}

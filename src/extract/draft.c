@@ -92,7 +92,7 @@ void draft_add_frame(struct draft *draft, struct matcher *matcher, const struct 
 		return;
 	}
 	/* Stacks that follow their error start at the innermost frame; the others end there. */
-	if (same_text(rule->needs, "failure")) {
+	if (rule->needs == AFTER_FAILURE) {
 		if (draft->outward_count == DRAFT_FRAMES)
 			return;
 		frame = &draft->outward[draft->outward_count++];

@@ -45,7 +45,7 @@ static void track_parts(struct extractor *extractor)
 	struct line *line = &extractor->line;
 	struct span rest = line->text;
 
-	for (const char *state = NULL; rest.n; state = "seam") {
+	for (enum rule_state state = NO_STATE; rest.n; state = AFTER_SEAM) {
 		bool found =
 			matcher_first(matcher, RULE_SEAM, state, rest) && matcher_whole(matcher).n;
 		struct span seam = found ? matcher_whole(matcher) : span_skip(rest, rest.n);

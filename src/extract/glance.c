@@ -16,9 +16,9 @@ static bool may_begin_failure(struct matcher *matcher, struct strbuf *room, stru
 	matcher_focus(matcher, FILTER_LINES, raw);
 	line.raw = secret_mask_line(matcher, room, raw);
 	line_undecorate(&line, matcher);
-	return matcher_first(matcher, RULE_SEAM, NULL, line.text) ||
-	       matcher_first(matcher, RULE_TRACEBACK, NULL, line.text) ||
-	       matcher_first(matcher, RULE_FRAME, NULL, line.text) ||
+	return matcher_first(matcher, RULE_SEAM, NO_STATE, line.text) ||
+	       matcher_first(matcher, RULE_TRACEBACK, NO_STATE, line.text) ||
+	       matcher_first(matcher, RULE_FRAME, NO_STATE, line.text) ||
 	       (report_line_read(&report, matcher, &line, false) && report.role != ROLE_MENTION);
 }
 

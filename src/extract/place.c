@@ -21,8 +21,8 @@ void place_classify_frames(struct failure *failure, struct matcher *matcher)
 
 	for (size_t i = 0; i < failure->frame_count; i++) {
 		struct frame *frame = &failure->frames[i];
-		const struct rule *library =
-			matcher_first(matcher, RULE_LIBRARY, NULL, describe(&text, frame, false));
+		const struct rule *library = matcher_first(matcher, RULE_LIBRARY, NO_STATE,
+							   describe(&text, frame, false));
 
 		frame->in_app = !library && same_text(frame->language, "python");
 		frame->plumbing = library && rule_is(library, "plumbing", "yes");

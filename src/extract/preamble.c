@@ -7,7 +7,7 @@ enum {
 
 void preamble_feed(struct preamble *preamble, struct matcher *matcher, const struct line *line)
 {
-	const struct rule *rule = matcher_first(matcher, RULE_PREAMBLE, NULL, line->text);
+	const struct rule *rule = matcher_first(matcher, RULE_PREAMBLE, NO_STATE, line->text);
 
 	if (rule && !rule_is(rule, "effect", "close"))
 		strbuf_clear(&preamble->text);

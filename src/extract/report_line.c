@@ -73,8 +73,8 @@ static void read_failure_rule(struct report_line *report, struct matcher *matche
 bool report_line_read(struct report_line *report, struct matcher *matcher, const struct line *line,
 		      bool after_frames)
 {
-	const struct rule *rule =
-		matcher_first(matcher, RULE_EXCEPTION, after_frames ? "stack" : NULL, line->text);
+	const struct rule *rule = matcher_first(matcher, RULE_EXCEPTION,
+						after_frames ? IN_STACK : NO_STATE, line->text);
 
 	*report = (struct report_line){.rule = rule};
 	if (rule) {
@@ -83,12 +83,12 @@ bool report_line_read(struct report_line *report, struct matcher *matcher, const
 		report->error = matcher_group(matcher, "error");
 		report->message = matcher_group(matcher, "message");
 	}
-	if ((rule = matcher_first(matcher, RULE_FAILURE, NULL, line->text)))
+	if ((rule = matcher_first(matcher, RULE_FAILURE, NO_STATE, line->text)))
 		read_failure_rule(report, matcher, rule, line->text);
 	if (!report->rule)
 		return false;
 	report->is_noise = (line->record->is_warning && !after_frames) ||
-			   matcher_first(matcher, RULE_NOISE, NULL, line->raw);
+			   matcher_first(matcher, RULE_NOISE, NO_STATE, line->raw);
 	if (report->is_noise || line->in_title)
 		report->role = ROLE_MENTION;
 	return true;

@@ -10,7 +10,7 @@ static void mask(struct matcher *matcher, struct strbuf *text)
 
 struct span secret_mask_line(struct matcher *matcher, struct strbuf *room, struct span line)
 {
-	if (!matcher_first(matcher, RULE_SECRET, NULL, line))
+	if (!matcher_first(matcher, RULE_SECRET, NO_STATE, line))
 		return line;
 	strbuf_clear(room);
 	strbuf_add(room, line);

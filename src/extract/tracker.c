@@ -367,9 +367,9 @@ void tracker_feed(struct tracker *tracker, struct line *line)
 	tracker->clock++;
 	preamble_feed(&tracker->preamble, matcher, line);
 	struct track *track = open_track(tracker, line->stream);
-	const char *state = track->state == STACK || track->native ? "stack"
-			    : track->state == SEQUEL               ? "failure"
-								   : NULL;
+	enum rule_state state = track->state == STACK || track->native ? IN_STACK
+				: track->state == SEQUEL               ? AFTER_FAILURE
+								       : NO_STATE;
 	struct strbuf joined = track->wrapped;
 
 	track->wrapped = (struct strbuf){0};
@@ -379,7 +379,7 @@ void tracker_feed(struct tracker *tracker, struct line *line)
 		line->text = strbuf_span(&joined);
 		sieve_admit_all(matcher->sieves[FILTER_LINES]);
 	}
-	if ((rule = matcher_first(matcher, RULE_TRACEBACK, NULL, line->text)))
+	if ((rule = matcher_first(matcher, RULE_TRACEBACK, NO_STATE, line->text)))
 		on_heading(tracker, track, line, rule);
 	else if ((rule = matcher_first(matcher, RULE_FRAME, state, line->text)))
 		on_frame(tracker, track, line, rule);

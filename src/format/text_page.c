@@ -63,7 +63,7 @@ static size_t count_lines(struct span text, size_t limit)
 /* A sentence, or a post's header. */
 static bool is_by_a_person(struct matcher *matcher, enum rule_kind kind, struct span line)
 {
-	return line.n && matcher_first(matcher, kind, NULL, line) &&
+	return line.n && matcher_first(matcher, kind, NO_STATE, line) &&
 	       (kind != RULE_POST || matcher_group(matcher, "author").n);
 }
 
@@ -192,7 +192,7 @@ void text_page_read(struct raw_thread thread, struct span text, struct matcher *
 	sieve_scan(matcher->sieves[FILTER_POST], rest);
 	while (span_split(&rest, '\n', &line)) {
 		sieve_select(matcher->sieves[FILTER_POST], line);
-		if (line.n > LINE_SAMPLE || !matcher_first(matcher, RULE_POST, NULL, line) ||
+		if (line.n > LINE_SAMPLE || !matcher_first(matcher, RULE_POST, NO_STATE, line) ||
 		    !read_header(&page, matcher))
 			strbuf_add(&page.body, line);
 		strbuf_addch(&page.body, '\n');

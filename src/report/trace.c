@@ -102,7 +102,7 @@ static const char *why_not(struct trace *trace, struct model *model, const struc
 				    suspect->rival->id);
 	if (rule->needs)
 		return arena_printf(&trace->arena, "it needs '%s', and the line is not in one",
-				    rule->needs);
+				    rule_get(rule, "needs"));
 	if (is_prose && !store_run(model->store, "SELECT 1 FROM posts", NULL))
 		return "it reads threads, and this is no thread with a failure";
 	if (is_prose)

@@ -10,15 +10,7 @@ struct literals {
 };
 
 /* True if `text` starts with it. */
-static inline bool literal_starts(const char *literal, struct span text)
-{
-	for (size_t i = 0; literal[i]; i++)
-		if (i == text.n ||
-		    (text.p[i] != literal[i] &&
-		     (literal[i] < 'a' || literal[i] > 'z' || text.p[i] != literal[i] - ' ')))
-			return false;
-	return true;
-}
+bool literal_starts(struct span literal, struct span text);
 
 /* Where it first stands in `text`, or NULL. It must not be empty. */
 const char *literal_find(const char *literal, struct span text);

@@ -150,8 +150,8 @@ const struct rule *matcher_prefix(struct matcher *matcher, struct span text)
 	return NULL;
 }
 
-const struct rule *matcher_search(struct matcher *matcher, enum rule_kind kind, const char *state,
-				  struct span text)
+const struct rule *matcher_search(struct matcher *matcher, enum rule_kind kind,
+				  enum rule_state state, struct span text)
 {
 	enum rule_filter filter = kind_of(kind)->filter;
 	const struct sieve *sieve = matcher->sieves[filter];
@@ -159,8 +159,7 @@ const struct rule *matcher_search(struct matcher *matcher, enum rule_kind kind, 
 	if (filter == FILTER_SNIPPET)
 		matcher_focus(matcher, filter, text);
 	for_each_admitted_rule (rule, matcher, kind)
-		if ((!rule->needs || (state && same_text(rule->needs, state))) &&
-		    run_parts(matcher, rule, sieve, text))
+		if ((!rule->needs || rule->needs == state) && run_parts(matcher, rule, sieve, text))
 			return rule;
 	return NULL;
 }

@@ -76,12 +76,12 @@ void matcher_swap_sieve(struct matcher *matcher, enum rule_filter filter);
 void matcher_focus(struct matcher *matcher, enum rule_filter filter, struct span text);
 
 /* The work of matcher_first(), which most lines are spared. */
-const struct rule *matcher_search(struct matcher *matcher, enum rule_kind kind, const char *state,
-				  struct span text);
+const struct rule *matcher_search(struct matcher *matcher, enum rule_kind kind,
+				  enum rule_state state, struct span text);
 
 /* The first rule of `kind` for which matcher_try() holds and whose `needs`, if any, is `state`. */
 static inline const struct rule *matcher_first(struct matcher *matcher, enum rule_kind kind,
-					       const char *state, struct span text)
+					       enum rule_state state, struct span text)
 {
 	if (!state && kind_of(kind)->filter == FILTER_LINES &&
 	    !sieve_admits_any(matcher->sieves[FILTER_LINES], KIND(kind)))

@@ -54,6 +54,14 @@ enum rule_kind {
 	RULE_KIND_COUNT
 };
 
+/* What a `needs` setting names. */
+enum rule_state {
+	NO_STATE,
+	AFTER_SEAM,
+	IN_STACK,
+	AFTER_FAILURE
+};
+
 struct rule_setting {
 	const char *key, *value;
 	int line;
@@ -88,7 +96,7 @@ struct rule {
 	struct rule_part *parts; /* their alternatives */
 	size_t part_count, first_part; /* the latter counts those of all earlier rules */
 	const struct rule *dump; /* of a `conv` rule: the first with the same `dump` setting */
-	const char *needs;       /* the `needs` setting: the rule is tried only in that state */
+	enum rule_state needs;   /* if any, the rule is tried only in that state */
 };
 
 /* True for `match` and the examples. */

@@ -163,7 +163,10 @@ static int prepare(struct ruleset *set, struct error *error)
 		if (kind_validate(rule, error) || validate_causes(set, rule, error) ||
 		    facts_validate(set, rule, error) || rule_prepare(set, rule, error))
 			return -1;
-		rule->needs = rule_get(rule, "needs");
+		rule->needs = rule_is(rule, "needs", "seam")      ? AFTER_SEAM
+			      : rule_is(rule, "needs", "stack")   ? IN_STACK
+			      : rule_is(rule, "needs", "failure") ? AFTER_FAILURE
+								  : NO_STATE;
 		rule->has_label = rule->part_count && strstr(rule->whole->pattern, "<label>");
 		rule->is_conditional = rule_get(rule, "when");
 		rule->dump = rule->kind == RULE_CONV ? first_of_dump(set, rule) : NULL;

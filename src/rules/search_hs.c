@@ -18,7 +18,7 @@ enum {
 struct search {
 	hs_database_t *database;
 	struct string {
-		const char *literal;
+		struct span literal;
 		size_t window_end;
 		bool needs_check; /* the window says less than the literal */
 	} * strings;
@@ -106,7 +106,7 @@ static void *new_search(struct literals strings)
 		bool is_caseless = has_letters(window, 'a', 'z');
 
 		search->strings[i] = (struct string){
-			literal.p, (size_t)(span_end(window) - literal.p),
+			literal, (size_t)(span_end(window) - literal.p),
 			window.n < literal.n || (is_caseless && has_letters(window, 'A', 'Z'))};
 		if (literal.n <= too_short) {
 			search->shorts[search->short_count++] = i;
@@ -146,7 +146,7 @@ static void free_scratch(void *scratch)
 static void find_short(struct scan *scan, size_t which, size_t from)
 {
 	const struct search *search = scan->search;
-	const char *place = literal_find(search->strings[search->shorts[which]].literal,
+	const char *place = literal_find(search->strings[search->shorts[which]].literal.p,
 					 span_skip(scan->text, from));
 
 	scan->next[which] = place ? (size_t)(place - scan->text.p) : SIZE_MAX;

@@ -66,8 +66,9 @@ static void scan_text(const void *prepared, void *scratch, struct span text, sea
 				size_t length = search->entries[link - 1].length;
 
 				if ((length < 3 ? length : 3) == key &&
-				    literal_starts(search->strings.at[link - 1],
-						   span_skip(text, at)))
+				    literal_starts(
+					    (struct span){search->strings.at[link - 1], length},
+					    span_skip(text, at)))
 					found(context, link - 1, at);
 			}
 		}
