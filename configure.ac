@@ -7,6 +7,7 @@ AC_CONFIG_HEADERS([config.h])
 AM_INIT_AUTOMAKE([foreign subdir-objects -Wall -Werror])
 AM_SILENT_RULES([yes])
 
+: "${CFLAGS=-g -O3 -fno-plt}"
 AC_PROG_CC
 : "${ARFLAGS=cr}"
 AC_SUBST([ARFLAGS])

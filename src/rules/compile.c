@@ -6,12 +6,12 @@
 #include <string.h>
 
 #include "base/strbuf.h"
+#include "rules/needs.h"
 #include "rules/syntax.h"
 
 enum {
 	TERM_DEPTH_LIMIT = 6,
 	PATTERN_LIMIT = 256 * 1024,
-	STARTS_BYTES = 256 / 8,
 	JIT_AFTER_BYTES = 600
 };
 
@@ -136,11 +136,7 @@ void rule_release(struct rule *rule)
 		release_part(&rule->parts[i]);
 }
 
-/*
- * For a pattern that is tied to the start of its text, a bit for each byte that it can
- * start with.
- */
-static uint8_t *find_starts(const pcre2_code *code)
+static struct starts *find_starts(const pcre2_code *code, const char *pattern)
 {
 	uint32_t options = 0, has_first = 0, first = 0;
 	const uint8_t *bitmap = NULL;
@@ -151,13 +147,15 @@ static uint8_t *find_starts(const pcre2_code *code)
 	pcre2_pattern_info(code, PCRE2_INFO_FIRSTBITMAP, &bitmap);
 	if (!(options & PCRE2_ANCHORED) || !(bitmap || (has_first == 1 && first < 0x80)))
 		return NULL;
-	uint8_t *starts = xcalloc(STARTS_BYTES, 1);
+	struct starts *starts = xcalloc(1, sizeof(*starts));
+
+	starts->after_spaces = needs_after_spaces(pattern);
 	if (bitmap)
-		return memcpy(starts, bitmap, STARTS_BYTES);
+		memcpy(starts->first, bitmap, sizeof(starts->first));
 	/* PCRE2 does not say whether the other case will do. */
-	for (int byte = 0; byte < 0x80; byte++)
+	for (int byte = 0; !bitmap && byte < 0x80; byte++)
 		if (tolower(byte) == tolower((int)first))
-			starts[byte / 8] |= (uint8_t)(1U << byte % 8);
+			starts->first[byte / 8] |= (uint8_t)(1U << byte % 8);
 	return starts;
 }
 
@@ -188,7 +186,8 @@ static const pcre2_code *compile_into(_Atomic(pcre2_code *) *slot, const struct 
 		pcre2_code_free(code);
 		return first;
 	}
-	uint8_t *none = NULL, *starts = find_starts(code);
+	struct starts *none = NULL,
+		      *starts = part->starts ? NULL : find_starts(code, part->pattern);
 
 	if (!atomic_compare_exchange_strong(&part->starts, &none, starts))
 		free(starts);

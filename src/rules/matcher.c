@@ -39,10 +39,18 @@ void matcher_release(struct matcher *matcher)
 
 static inline bool may_start(const struct rule_part *part, struct span text)
 {
-	const uint8_t *starts = part->starts;
-	unsigned char first = text.n ? (unsigned char)*text.p : 0;
+	const struct starts *starts = part->starts;
 
-	return !starts || !text.n || starts[first / 8] >> first % 8 & 1;
+	if (!starts || !text.n)
+		return true;
+	unsigned char first = (unsigned char)*text.p;
+	const char *at = text.p;
+
+	if (!(starts->first[first / 8] >> first % 8 & 1))
+		return false;
+	while (at < span_end(text) && *at == ' ')
+		at++;
+	return at == span_end(text) || byte_set_has(&starts->after_spaces, *at);
 }
 
 /* A match counts only if it starts before `limit`. It then becomes the latest. */
@@ -143,7 +151,7 @@ const struct rule *matcher_prefix(struct matcher *matcher, struct span text)
 		return NULL;
 	const struct rule ***list = &matcher->prefixes[(unsigned char)*text.p];
 
-	*list = *list ? *list : list_prefixes(matcher, text);
+	*list = *list ? *list : list_prefixes(matcher, (struct span){text.p, 1});
 	for (const struct rule **rule = *list; *rule; rule++)
 		if (run_parts(matcher, *rule, NULL, text))
 			return *rule;

@@ -17,8 +17,9 @@ enum {
 struct reader {
 	struct arena *arena;
 	const char *at;
-	bool lost;     /* met syntax that could change what the rest means */
-	bool caseless; /* here, as far as is known */
+	bool lost;         /* met syntax that could change what the rest means */
+	bool caseless;     /* here, as far as is known */
+	bool skips_spaces; /* an opening is then that of the first byte that is no space */
 	struct followers followers;
 };
 
@@ -280,6 +281,13 @@ static bool extend(struct arena *arena, struct literals *run, struct literals ne
 	return true;
 }
 
+static struct opening opening_of_atom(const struct reader *reader, struct span atom)
+{
+	struct byte_set bytes = byte_set_of_atom(atom);
+
+	return (struct opening){bytes, reader->skips_spaces && byte_set_has(&bytes, ' ')};
+}
+
 static struct piece read_item(struct reader *reader)
 {
 	const char *start = reader->at;
@@ -289,7 +297,7 @@ static struct piece read_item(struct reader *reader)
 	if (*start != '(' && is_nothing(item.exact))
 		item.opening = nothing;
 	else if (*start != '(')
-		item.opening.bytes = byte_set_of_atom(span_between(start, reader->at));
+		item.opening = opening_of_atom(reader, span_between(start, reader->at));
 	enum repeat repeat = read_repeat(reader);
 
 	if (repeat == ONCE_OR_NOT && item.exact.count)
@@ -411,4 +419,14 @@ struct needs needs_of(struct arena *arena, const char *pattern)
 		needs.followers[i] = followers_of(&reader.followers, needs.at->at[i]);
 	arena_release(&scratch);
 	return needs;
+}
+
+struct byte_set needs_after_spaces(const char *pattern)
+{
+	struct arena scratch = {0};
+	struct reader reader = {.arena = &scratch, .at = pattern, .skips_spaces = true};
+	struct opening opening = read_alternatives(&reader).opening;
+
+	arena_release(&scratch);
+	return reader.lost || opening.may_be_empty ? ANY_BYTE : opening.bytes;
 }

@@ -24,4 +24,7 @@ struct needs {
  */
 struct needs needs_of(struct arena *arena, const char *pattern);
 
+/* What the first byte of a match can be, spaces aside. */
+struct byte_set needs_after_spaces(const char *pattern);
+
 #endif

@@ -7,6 +7,7 @@
 #include <stdatomic.h>
 
 #include "base/arena.h"
+#include "rules/byte_set.h"
 
 enum rule_kind {
 	/* Tables. */
@@ -67,10 +68,15 @@ struct rule_setting {
 	int line;
 };
 
+/* What a text must start with to match a pattern that is tied to its start. */
+struct starts {
+	uint8_t first[256 / 8]; /* a bit for each byte */
+	struct byte_set after_spaces;
+};
+
 /* A pattern. Any thread may fill in the rest, through rules/compile.h. */
 struct rule_part {
-	_Atomic(uint8_t *)
-		starts; /* if set, a bit for each byte that a matching text can start with */
+	_Atomic(struct starts *) starts; /* NULL if a match can begin anywhere */
 	_Atomic(pcre2_code *) plain, fast;
 	atomic_bool is_jit; /* `fast` is machine code */
 	atomic_size_t bytes_seen;

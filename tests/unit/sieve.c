@@ -87,6 +87,8 @@ static void make(struct maker *maker, unsigned shape)
 	maker->shape = shape;
 	strbuf_clear(&maker->pattern);
 	strbuf_clear(&maker->text);
+	strbuf_addstr(&maker->pattern, (const char *[]){"", "", "^", "^ *"}[shape % 4]);
+	strbuf_addstr(&maker->text, shape % 4 == 3 && pick(&maker->filling, 2) ? "  " : "");
 	make_alternatives(maker, 0);
 	strbuf_addstr(&maker->text, atoms[pick(&maker->filling, ARRAY_SIZE(atoms))][1]);
 }
