@@ -21,12 +21,23 @@ struct pass {
 	struct reading reading;
 };
 
+/* Batches grow with the run. Near its end they shrink, since no reader works beside the last
+ * commit. */
+static int64_t batch_ms(const struct pipeline *pipeline, int64_t so_far_ms)
+{
+	int64_t read = pipeline->progress.bytes, left = pipeline->progress.all_bytes - read;
+	double share = left > 0 && left < read ? (double)left / (double)read : 1;
+	int64_t length = SHORTEST_BATCH_MS + (int64_t)((double)so_far_ms * share * 2 / 3);
+
+	return length < LONGEST_BATCH_MS ? length : LONGEST_BATCH_MS;
+}
+
 static void begin_batch(struct pipeline *pipeline)
 {
 	store_begin(pipeline->store);
 
-	int64_t now = clock_ms(), length = SHORTEST_BATCH_MS + now - pipeline->started_ms;
-	pipeline->commit_due_ms = now + (length < LONGEST_BATCH_MS ? length : LONGEST_BATCH_MS);
+	int64_t now = clock_ms();
+	pipeline->commit_due_ms = now + batch_ms(pipeline, now - pipeline->started_ms);
 }
 
 void pipeline_start(struct pipeline *pipeline)

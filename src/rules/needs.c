@@ -413,10 +413,12 @@ struct needs needs_of(struct arena *arena, const char *pattern)
 	for (size_t i = 0; i < found; i++)
 		if (!i || is_worth_checking(needs.at[i]))
 			needs.at[needs.count++] = pruned(arena, needs.at[i]);
-	if (needs.count)
-		needs.followers = arena_alloc(arena, needs.at->count * sizeof(*needs.followers));
-	for (size_t i = 0; needs.count && i < needs.at->count; i++)
-		needs.followers[i] = followers_of(&reader.followers, needs.at->at[i]);
+	for (size_t i = 0; i < needs.count; i++) {
+		needs.followers[i] =
+			arena_alloc(arena, needs.at[i].count * sizeof(struct byte_set));
+		for (size_t j = 0; j < needs.at[i].count; j++)
+			needs.followers[i][j] = followers_of(&reader.followers, needs.at[i].at[j]);
+	}
 	arena_release(&scratch);
 	return needs;
 }

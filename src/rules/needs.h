@@ -12,10 +12,9 @@ enum {
 
 /* Every match contains a literal of each need. */
 struct needs {
-	struct literals at[NEED_LIMIT]; /* the rarest first */
+	struct literals at[NEED_LIMIT];         /* the rarest first */
+	struct byte_set *followers[NEED_LIMIT]; /* for each literal, what can come next */
 	size_t count;
-	struct byte_set
-		*followers; /* for each literal of the first: what comes next, if anything */
 };
 
 /*

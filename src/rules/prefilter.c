@@ -54,10 +54,7 @@ static void add_need(struct prefilter *prefilter, void **tree, const struct cand
 		*ARENA_PUSH(&prefilter->arena, uses->at, uses->count) =
 			(struct use){(uint32_t)prefilter->candidate_count, need};
 		uses->kinds |= KIND(candidate->rule->kind);
-		/* Prose is partly blanked after its scan, which changes what follows. */
-		byte_set_join(&uses->followers, prefilter->filter == FILTER_PROSE
-							? ANY_BYTE
-							: candidate->needs.followers[i]);
+		byte_set_join(&uses->followers, candidate->needs.followers[need][i]);
 	}
 }
 

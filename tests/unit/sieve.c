@@ -99,21 +99,23 @@ static size_t try_pattern(unsigned shape)
 	struct maker maker = {.filling = shape};
 	struct ruleset set = {0};
 	struct error error;
+	enum rule_kind kind = shape % 3 ? RULE_FAILURE : RULE_BREAK;
+	enum rule_filter filter = kind_of(kind)->filter;
 	size_t matches = 0;
 
 	make(&maker, shape);
 	struct rule rule = {
-		.kind = RULE_FAILURE,
+		.kind = kind,
 		.file = "made",
 		.settings =
 			&(struct rule_setting){
 				"match", arena_copy(&scratch, strbuf_span(&maker.pattern)), 1},
 		.setting_count = 1};
 	ck_assert_msg(!rule_prepare(&set, &rule, &error), "%s", error.message);
-	struct prefilter *prefilter = prefilter_new(&rule, 1, FILTER_LINES, PREFILTER_LAZY);
-	struct sieve *usual = matcher.sieves[FILTER_LINES];
+	struct prefilter *prefilter = prefilter_new(&rule, 1, filter, PREFILTER_LAZY);
+	struct sieve *usual = matcher.sieves[filter];
 
-	matcher.sieves[FILTER_LINES] = sieve_new(prefilter);
+	matcher.sieves[filter] = sieve_new(prefilter);
 	for (size_t i = 0; i < TEXTS_PER_PATTERN; i++) {
 		make(&maker, shape);
 		struct span text = strbuf_span(&maker.text);
@@ -121,7 +123,7 @@ static size_t try_pattern(unsigned shape)
 		matcher.gave_up = NULL;
 		struct span whole =
 			matcher_test(&matcher, &rule, text) ? matcher_whole(&matcher) : SPAN_NONE;
-		matcher_focus(&matcher, FILTER_LINES, text);
+		matcher_focus(&matcher, filter, text);
 		struct span part =
 			matcher_try(&matcher, &rule, text) ? matcher_whole(&matcher) : SPAN_NONE;
 
@@ -130,8 +132,8 @@ static size_t try_pattern(unsigned shape)
 		matches += whole.n > 0;
 	}
 	matcher.gave_up = NULL;
-	sieve_free(matcher.sieves[FILTER_LINES]);
-	matcher.sieves[FILTER_LINES] = usual;
+	sieve_free(matcher.sieves[filter]);
+	matcher.sieves[filter] = usual;
 	prefilter_free(prefilter);
 	rule_release(&rule);
 	arena_release(&set.arena);
@@ -164,7 +166,7 @@ START_TEST(a_string_is_dropped_before_a_byte_that_cannot_follow)
 	size_t count = 0;
 
 	for (char byte = ' '; byte <= '~'; byte++)
-		if (byte_set_has(&needs.followers[needs.at->count - 1], byte))
+		if (byte_set_has(&needs.followers[0][needs.at->count - 1], byte))
 			bytes[count++] = byte;
 	ck_assert_str_eq(count > '~' - ' ' ? "*" : bytes, followed[_i][1]);
 }
