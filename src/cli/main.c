@@ -44,8 +44,7 @@ static enum exit_status dispatch(int argc, char **argv)
 int main(int argc, char **argv)
 {
 #ifdef M_TOP_PAD
-	/* Otherwise glibc gives each file's buffers back to the kernel, and asks again for the
-	 * next. */
+	/* Otherwise glibc returns each file's buffers to the kernel, only to ask again. */
 	mallopt(M_TOP_PAD, MALLOC_SLACK);
 	mallopt(M_MMAP_THRESHOLD, MALLOC_SLACK);
 #endif

@@ -10,7 +10,9 @@ static void note_slow_rules(const struct ruleset *rules)
 	for (size_t i = 0; i < rules->count; i++) {
 		const struct rule *rule = &rules->rules[i];
 
-		if (rule->of_kind->filter == FILTER_LINES && prefilter_is_blind_to(rule))
+		if ((kind_is_in(rule->kind, FILTER_LINES) ||
+		     kind_is_in(rule->kind, FILTER_GLANCE)) &&
+		    prefilter_is_blind_to(rule))
 			notify("%s:%d: '%s' has no fixed text to look for, so every line of every log is matched in full",
 			       rule->file, rule->line, rule->id);
 	}

@@ -14,7 +14,7 @@ static const struct search_method *const fast_method = NULL;
 #endif
 
 enum {
-	TELLING_LENGTH = 4,
+	TELLING_LENGTH = 3,
 	BYTES_PER_STRING = 400 /* scanned slowly, before the fast search is worth setting up */
 };
 
@@ -70,15 +70,12 @@ static void add_part(struct prefilter *prefilter, void **tree, const struct rule
 	}
 	/*
 	 * The commoner strings of the other needs would swamp the scan of a whole log. In prose
-	 * they are too many to look for afterwards, and the short ones say too little.
+	 * they are too many to look for afterwards, so the scan takes all but the short ones.
 	 */
 	candidate.searched = 1;
-	if (prefilter->filter == FILTER_PROSE) {
-		while (candidate.searched < candidate.needs.count &&
-		       literals_shortest(candidate.needs.at[candidate.searched]) >= TELLING_LENGTH)
-			candidate.searched++;
-		candidate.needs.count = candidate.searched;
-	}
+	while (prefilter->filter == FILTER_PROSE && candidate.searched < candidate.needs.count &&
+	       literals_shortest(candidate.needs.at[candidate.searched]) >= TELLING_LENGTH)
+		candidate.searched++;
 	for (uint32_t i = 0; i < candidate.searched; i++)
 		add_need(prefilter, tree, &candidate, i);
 	*ARENA_PUSH(&prefilter->arena, prefilter->candidates, prefilter->candidate_count) =
