@@ -38,7 +38,7 @@ libcutriage_a_SOURCES += \
 	src/rules/parse.c src/rules/parse.h src/rules/prefilter.c src/rules/prefilter.h \
 	src/rules/prior.c src/rules/prior.h src/rules/rule.c src/rules/rule.h src/rules/ruleset.c \
 	src/rules/ruleset.h src/rules/search.h src/rules/search_portable.c src/rules/shipped.h \
-	src/rules/sieve.c src/rules/sieve.h src/rules/syntax.c src/rules/syntax.h \
+	src/rules/shorts.c src/rules/shorts.h src/rules/sieve.c src/rules/sieve.h src/rules/syntax.c src/rules/syntax.h \
 	src/rules/table.c src/rules/table.h \
 	src/rules/warmup.c src/rules/warmup.h
 libcutriage_a_SOURCES += \

@@ -69,7 +69,15 @@ static bool is_nothing(struct literals set)
 	return set.count == 1 && !*set.at[0];
 }
 
-/* Longer strings are rarer, and fewer are too. */
+static bool are_capitalised(struct literals set)
+{
+	for (size_t i = 0; i < set.count; i++)
+		if (!isupper((unsigned char)*set.at[i]))
+			return false;
+	return true;
+}
+
+/* Longer strings are rarer, and fewer are too. Among pairs, a capital counts for more. */
 static bool is_rarer(struct literals a, struct literals b)
 {
 	size_t enough = (size_t)2 * RARE_LENGTH, left = literals_shortest(a),
@@ -77,6 +85,8 @@ static bool is_rarer(struct literals a, struct literals b)
 
 	left = left < enough ? left : enough;
 	right = right < enough ? right : enough;
+	if (left == 2 && right == 2 && are_capitalised(a) != are_capitalised(b))
+		return are_capitalised(a);
 	return left != right ? left > right : a.count < b.count;
 }
 

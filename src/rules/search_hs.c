@@ -7,12 +7,11 @@
 
 #include "base/arena.h"
 #include "base/error.h"
+#include "rules/shorts.h"
 
+/* libhs is ten times slower to compile longer strings, so it gets a window of each. */
 enum {
-	WINDOW = 8, /* libhs is ten times slower to compile longer strings, so it gets a part */
-	/* One string this short slows libhs by a third, so a few are looked for on their own. */
-	SHORT_LENGTH = 2,
-	SHORT_LIMIT = 3
+	WINDOW = 8
 };
 
 struct search {
@@ -22,7 +21,7 @@ struct search {
 		size_t window_end;
 		bool needs_check; /* the window says less than the literal */
 	} * strings;
-	size_t shorts[SHORT_LIMIT], short_count;
+	struct shorts shorts;
 };
 
 struct scan {
@@ -30,7 +29,7 @@ struct scan {
 	struct span text;
 	search_found_fn *found;
 	void *context;
-	size_t next[SHORT_LIMIT], earliest; /* where each short string is next; the least's index */
+	struct shorts_pass shorts;
 };
 
 /* Plain strings always compile and scan, so this is a lack of memory or an unsuitable CPU. */
@@ -74,20 +73,6 @@ static bool has_letters(struct span text, char first, char last)
 	return false;
 }
 
-/* Strings up to this long are kept from libhs, which needs at least one. */
-static size_t short_length(struct literals strings)
-{
-	size_t count = 0;
-
-	for (size_t length = 1; length <= SHORT_LENGTH; length++) {
-		for (size_t i = 0; i < strings.count; i++)
-			count += strlen(strings.at[i]) == length;
-		if (count > SHORT_LIMIT || count == strings.count)
-			return length - 1;
-	}
-	return SHORT_LENGTH;
-}
-
 static void *new_search(struct literals strings)
 {
 	struct search *search = xcalloc(1, sizeof(*search));
@@ -96,7 +81,6 @@ static void *new_search(struct literals strings)
 	size_t *lengths = arena_alloc(&arena, strings.count * sizeof(*lengths));
 	unsigned *flags = arena_alloc(&arena, strings.count * sizeof(*flags));
 	unsigned *ids = arena_alloc(&arena, strings.count * sizeof(*ids));
-	size_t too_short = short_length(strings);
 	hs_compile_error_t *problem = NULL;
 	unsigned count = 0;
 
@@ -108,10 +92,9 @@ static void *new_search(struct literals strings)
 		search->strings[i] = (struct string){
 			literal, (size_t)(span_end(window) - literal.p),
 			window.n < literal.n || (is_caseless && has_letters(window, 'A', 'Z'))};
-		if (literal.n <= too_short) {
-			search->shorts[search->short_count++] = i;
+		/* libhs needs at least one. */
+		if ((count || i + 1 < strings.count) && shorts_add(&search->shorts, literal.p, i))
 			continue;
-		}
 		windows[count] = window.p;
 		lengths[count] = window.n;
 		flags[count] = is_caseless ? HS_FLAG_CASELESS : 0;
@@ -143,26 +126,6 @@ static void free_scratch(void *scratch)
 	hs_free_scratch(scratch);
 }
 
-static void find_short(struct scan *scan, size_t which, size_t from)
-{
-	const struct search *search = scan->search;
-	const char *place = literal_find(search->strings[search->shorts[which]].literal.p,
-					 span_skip(scan->text, from));
-
-	scan->next[which] = place ? (size_t)(place - scan->text.p) : SIZE_MAX;
-	for (size_t i = 0; i < search->short_count; i++)
-		if (scan->next[i] < scan->next[scan->earliest])
-			scan->earliest = i;
-}
-
-static void report_shorts_before(struct scan *scan, size_t end)
-{
-	for (size_t start; (start = scan->next[scan->earliest]) < end;) {
-		scan->found(scan->context, scan->search->shorts[scan->earliest], start);
-		find_short(scan, scan->earliest, start + 1);
-	}
-}
-
 static int on_match(unsigned id, unsigned long long from, unsigned long long to, unsigned flags,
 		    void *context)
 {
@@ -172,7 +135,7 @@ static int on_match(unsigned id, unsigned long long from, unsigned long long to,
 
 	(void)from;
 	(void)flags;
-	report_shorts_before(scan, (size_t)to);
+	shorts_report(&scan->shorts, (size_t)to, scan->found, scan->context);
 	if (to >= string->window_end &&
 	    (!string->needs_check || literal_starts(string->literal, span_skip(scan->text, start))))
 		scan->found(scan->context, id, start);
@@ -182,16 +145,14 @@ static int on_match(unsigned id, unsigned long long from, unsigned long long to,
 static void scan_text(const void *search, void *scratch, struct span text, search_found_fn *found,
 		      void *context)
 {
-	struct scan scan = {search, text, found, context, {0}, 0};
+	struct scan scan = {.search = search, .text = text, .found = found, .context = context};
 
 	if (!text.n)
 		return;
-	memset(scan.next, 0xff, sizeof(scan.next));
-	for (size_t i = 0; i < scan.search->short_count; i++)
-		find_short(&scan, i, 0);
+	shorts_begin(&scan.shorts, &scan.search->shorts, text);
 	must_succeed(hs_scan(scan.search->database, text.p, (unsigned)text.n, 0, scratch, on_match,
 			     &scan));
-	report_shorts_before(&scan, text.n);
+	shorts_report(&scan.shorts, text.n, found, context);
 }
 
 const struct search_method search_hs = {new_search, free_search, new_scratch, free_scratch,
