@@ -63,25 +63,10 @@ static inline lanes may_start(const char *literal, size_t last, const char *plac
 	return stands_for(*literal, place) & stands_for(literal[last], place + last);
 }
 
-static size_t skip_empty_stretch(const char *literal, size_t last, struct span text, size_t at)
-{
-	const size_t step = LANES;
-
-	for (; at + last + 5 * step <= text.n; at += 4 * step)
-		if (lanes_mask(may_start(literal, last, text.p + at) |
-			       may_start(literal, last, text.p + at + step) |
-			       may_start(literal, last, text.p + at + 2 * step) |
-			       may_start(literal, last, text.p + at + 3 * step)))
-			break;
-	return at;
-}
-
 const char *literal_find(const char *literal, struct span text)
 {
 	size_t last = strlen(literal) - 1;
 
-	if (!last && text.n && !is_small(*literal))
-		return memchr(text.p, *literal, text.n);
 	if (text.n < last + LANES) {
 		for (; text.n > last; text = span_skip(text, 1))
 			if (literal_starts((struct span){literal, last + 1}, text))
@@ -90,7 +75,7 @@ const char *literal_find(const char *literal, struct span text)
 	}
 	/* The final step overlaps the one before it. */
 	for (size_t at = 0, final = text.n - last - LANES;; at += LANES) {
-		at = at < final ? skip_empty_stretch(literal, last, text, at) : final;
+		at = at < final ? at : final;
 		for (unsigned found = lanes_mask(may_start(literal, last, text.p + at)); found;
 		     found &= found - 1)
 			if (literal_starts((struct span){literal, last + 1},

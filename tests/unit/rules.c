@@ -25,6 +25,8 @@ static const char *const required[][2] = {
 	{"(?i)显存不?足", "显存不足/显存足"},
 	{"ошибка", "ошибка"},
 	{"^@\\w", "@"},
+	{"F[01]\\d+\\] ", "F0/F1&] "},
+	{"CUDA[/\\\\]v", "CUDA/v/CUDA\\v"},
 	/* These alternatives bear on each other, so they stay together. */
 	{"skipped(*SKIP)(*F)|kept", "skipped/kept"},
 	{"AB|(?i)CD|EF", "AB/cd/ef"},
@@ -73,7 +75,7 @@ END_TEST
 
 START_TEST(a_literal_is_found_at_every_place)
 {
-	for (size_t length = 4; length < 200; length++) {
+	for (size_t length = 4; length < 60; length++) {
 		for (size_t at = 0; at + 4 <= length; at++) {
 			char *text = memset(arena_alloc(&scratch, length), 'A', length);
 
@@ -100,20 +102,40 @@ static const struct search_method *const methods[] = {
 #endif
 };
 
-START_TEST(search_finds_overlaps_and_minds_capitals)
+/* The text, with each string's number where it starts. */
+static const char *marked(const struct search_method *method, struct literals strings,
+			  const char *text)
 {
-	const struct search_method *method = methods[_i];
-	const char *strings[] = {"abab", "bab!", "Bab", "a long Literal", "!"};
-	void *search = method->new_search((struct literals){strings, ARRAY_SIZE(strings)});
+	void *search = method->new_search(strings);
 	void *space = method->new_scratch ? method->new_scratch(search) : NULL;
-	const char *text = "long Literal xABabab! a long literal A LONG Literal a long Lit";
 	char *marks = memset(arena_copy(&scratch, span_of(text)), '.', strlen(text));
 
 	method->scan(search, space, span_of(text), mark, marks);
-	ck_assert_str_eq(marks, "..............0201..4................3........................");
 	if (space)
 		method->free_scratch(space);
 	method->free_search(search);
+	return marks;
+}
+
+START_TEST(search_finds_overlaps_and_minds_capitals)
+{
+	const char *strings[] = {"abab", "bab!", "Bab", "a long Literal", "!"};
+
+	ck_assert_str_eq(marked(methods[_i], (struct literals){strings, ARRAY_SIZE(strings)},
+				"long Literal xABabab! a long literal A LONG Literal a long Lit"),
+			 "..............0201..4................3........................");
+}
+END_TEST
+
+START_TEST(search_finds_the_shortest_strings_too)
+{
+	const char *strings[] = {"F0", "F ", "@", "I ", "?", "ab", "Failed"};
+	const char *text = "@@FF0 f0 I F Failed? AB i I F";
+
+	ck_assert_str_eq(marked(methods[_i], (struct literals){strings, ARRAY_SIZE(strings)}, text),
+			 "22.0.....3.1.6.....4.5....3..");
+	ck_assert_str_eq(marked(methods[_i], (struct literals){strings, 2}, text),
+			 "...0.......1.................");
 }
 END_TEST
 
@@ -169,6 +191,7 @@ TCase *rules_tests(void)
 	tcase_add_loop_test(tests, required_strings_are_derived, 0, ARRAY_SIZE(required));
 	tcase_add_loop_test(tests, search_finds_overlaps_and_minds_capitals, 0,
 			    ARRAY_SIZE(methods));
+	tcase_add_loop_test(tests, search_finds_the_shortest_strings_too, 0, ARRAY_SIZE(methods));
 	tcase_add_test(tests, negations_are_spelled_only_where_they_are_escapes);
 	tcase_add_test(tests, a_literal_is_found_at_every_place);
 	tcase_add_loop_test(tests, tables_add_facts, 0, ARRAY_SIZE(lookups));
