@@ -76,7 +76,8 @@ bool span_has_word(struct span words, struct span word);
 static inline bool span_starts_with(struct span span, const char *text)
 {
 	size_t length = strlen(text);
-	return span.p && span.n >= length && memcmp(span.p, text, length) == 0;
+
+	return length ? span.n >= length && memcmp(span.p, text, length) == 0 : span.p != NULL;
 }
 
 static inline bool span_equals(struct span span, const char *text)

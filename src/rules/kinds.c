@@ -142,7 +142,7 @@ static bool spec_allows(struct spec spec, const char *value)
 	if (span_equals(spec.values, "#"))
 		return span_to_int(span_of(value), &number) && number >= 0 && number <= 100000;
 	while (span_split(&spec.values, '|', &choice))
-		if (span_equals(choice, value))
+		if (span_same(choice, span_of(value)))
 			return true;
 	return false;
 }

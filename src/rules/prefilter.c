@@ -147,7 +147,8 @@ static void *fast_search(struct prefilter *prefilter, size_t bytes)
 	size_t enough =
 		prefilter->use == PREFILTER_EAGER ? 0 : BYTES_PER_STRING * prefilter->strings.count;
 
-	if (fast_method && !prefilter->wants_fast && (prefilter->bytes_seen += bytes) >= enough)
+	if (fast_method && !prefilter->wants_fast &&
+	    atomic_fetch_add(&prefilter->bytes_seen, bytes) + bytes >= enough)
 		prefilter_make_fast(prefilter);
 	return prefilter->fast;
 }

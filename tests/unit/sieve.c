@@ -165,9 +165,9 @@ START_TEST(a_string_is_dropped_before_a_byte_that_cannot_follow)
 	char bytes[128] = "";
 	size_t count = 0;
 
-	for (char byte = ' '; byte <= '~'; byte++)
-		if (byte_set_has(&needs.followers[0][needs.at->count - 1], byte))
-			bytes[count++] = byte;
+	for (int byte = ' '; byte <= '~'; byte++)
+		if (byte_set_has(&needs.followers[0][needs.at->count - 1], (char)byte))
+			bytes[count++] = (char)byte;
 	ck_assert_str_eq(count > '~' - ' ' ? "*" : bytes, followed[_i][1]);
 }
 END_TEST
