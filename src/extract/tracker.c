@@ -375,7 +375,7 @@ void tracker_feed(struct tracker *tracker, struct line *line)
 	track->wrapped = (struct strbuf){0};
 	line->text = without_lead(track, line->text);
 	if (joined.len) {
-		strbuf_add(&joined, span_skip(line->text, track->margin));
+		strbuf_add(&joined, span_skip(line->text, span_clip(line->text, track->margin).n));
 		line->text = strbuf_span(&joined);
 		sieve_admit_all(matcher->sieves[FILTER_LINES]);
 	}

@@ -153,6 +153,17 @@ START_TEST(a_reply_does_not_displace_the_question)
 }
 END_TEST
 
+START_TEST(a_folded_frame_is_joined_between_characters)
+{
+	const struct failure *failure =
+		read_log(
+			"Traceback (most recent call last)\n│ /srv/a.py:3 in │\nabc版\nKeyError: 1\n")
+			->primary;
+
+	ck_assert_ptr_nonnull(strstr(failure->excerpt, "a.py:3 in 版\n"));
+}
+END_TEST
+
 START_TEST(version_numbers_are_dotted)
 {
 	ck_assert_str_eq(read_log("cudnn version: 7102\n" INTERNAL)->facts[FACT_CUDNN], "7.1.2");
@@ -207,6 +218,7 @@ TCase *extract_tests(void)
 	tcase_add_test(tests, an_endless_stack_keeps_its_inner_end);
 	tcase_add_test(tests, a_title_completes_a_traceback_that_stops_short);
 	tcase_add_test(tests, a_reply_does_not_displace_the_question);
+	tcase_add_test(tests, a_folded_frame_is_joined_between_characters);
 	tcase_add_test(tests, version_numbers_are_dotted);
 	tcase_add_loop_test(tests, printed_convolutions_are_read_whole_or_not_at_all, 0,
 			    ARRAY_SIZE(dumps));
