@@ -30,17 +30,17 @@ libcutriage_a_SOURCES = \
 	src/base/strbuf.c src/base/strbuf.h src/base/text.c src/base/text.h src/base/timestamp.c \
 	src/base/bits.h src/base/lanes.h src/base/timestamp.h src/base/version.c src/base/version.h
 libcutriage_a_SOURCES += \
-	src/rules/byte_set.c src/rules/byte_set.h \
-	src/rules/check.c src/rules/check.h src/rules/compile.c src/rules/compile.h \
-	src/rules/facts.c src/rules/facts.h src/rules/followers.c src/rules/followers.h \
-	src/rules/kinds.c src/rules/kinds.h \
-	src/rules/literal.c src/rules/literal.h src/rules/needs.c src/rules/needs.h src/rules/matcher.c src/rules/matcher.h \
-	src/rules/parse.c src/rules/parse.h src/rules/prefilter.c src/rules/prefilter.h \
-	src/rules/prior.c src/rules/prior.h src/rules/rule.c src/rules/rule.h src/rules/ruleset.c \
-	src/rules/ruleset.h src/rules/search.h src/rules/search_portable.c src/rules/shipped.h \
-	src/rules/shorts.c src/rules/shorts.h src/rules/sieve.c src/rules/sieve.h src/rules/syntax.c src/rules/syntax.h \
-	src/rules/table.c src/rules/table.h \
-	src/rules/warmup.c src/rules/warmup.h
+	src/rules/byte_set.c src/rules/byte_set.h src/rules/check.c src/rules/check.h \
+	src/rules/compile.c src/rules/compile.h src/rules/facts.c src/rules/facts.h \
+	src/rules/followers.c src/rules/followers.h src/rules/kinds.c src/rules/kinds.h \
+	src/rules/literal.c src/rules/literal.h src/rules/matcher.c src/rules/matcher.h \
+	src/rules/needs.c src/rules/needs.h src/rules/parse.c src/rules/parse.h \
+	src/rules/prefilter.c src/rules/prefilter.h src/rules/prior.c src/rules/prior.h \
+	src/rules/rarity.c src/rules/rarity.h src/rules/rule.c src/rules/rule.h \
+	src/rules/ruleset.c src/rules/ruleset.h src/rules/search.h src/rules/search_portable.c \
+	src/rules/shipped.h src/rules/shorts.c src/rules/shorts.h src/rules/sieve.c \
+	src/rules/sieve.h src/rules/syntax.c src/rules/syntax.h src/rules/table.c \
+	src/rules/table.h src/rules/warmup.c src/rules/warmup.h
 libcutriage_a_SOURCES += \
 	src/source/bytes.c src/source/bytes.h src/source/codec.c src/source/codec.h \
 	src/source/encoding.c src/source/encoding.h src/source/source.c src/source/source.h \
@@ -180,8 +180,8 @@ TESTS += tests/unit/run
 endif
 tests_unit_run_SOURCES = \
 	tests/unit/base.c tests/unit/cluster.c tests/unit/diagnose.c tests/unit/extract.c \
-	tests/unit/format.c tests/unit/main.c tests/unit/property.c tests/unit/rules.c tests/unit/sieve.c \
-	tests/unit/source.c tests/unit/store.c tests/unit/suites.h tests/unit/worker.c
+	tests/unit/format.c tests/unit/main.c tests/unit/property.c tests/unit/rules.c \
+	tests/unit/sieve.c tests/unit/source.c tests/unit/store.c tests/unit/suites.h tests/unit/worker.c
 tests_unit_run_SOURCES += src/worker/problem.c src/worker/reference.c
 tests_unit_run_CFLAGS = $(BASE_CFLAGS) $(CHECK_CFLAGS)
 tests_unit_run_LDADD = $(cutriage_LDADD) $(CHECK_LIBS) -lm

@@ -121,16 +121,22 @@ static void read_long_line(struct extractor *extractor, struct span rest)
 	}
 }
 
+/* The next line that is worth reading, or else the empty end of `rest`. */
+static struct span next_line(struct extractor *extractor, struct span rest)
+{
+	if (wants_every_line(extractor))
+		return span_line_around(rest, rest.p);
+	const char *hit = sieve_next(extractor->matcher->sieves[FILTER_LINES], ANY_KIND, rest.p);
+
+	return hit ? span_line_around(rest, hit) : span_skip(rest, rest.n);
+}
+
 /* A lone CR ends a line as a terminal would show it, but only LF counts towards line numbers. */
 static void read_text(struct extractor *extractor, struct span rest, bool count_lines)
 {
-	struct sieve *sieve = extractor->matcher->sieves[FILTER_LINES];
-
-	sieve_scan(sieve, rest);
+	sieve_scan(extractor->matcher->sieves[FILTER_LINES], rest);
 	while (rest.n) {
-		const char *next =
-			wants_every_line(extractor) ? rest.p : sieve_next(sieve, ANY_KIND, rest.p);
-		struct span line = next ? span_line_around(rest, next) : span_skip(rest, rest.n);
+		struct span line = next_line(extractor, rest);
 		size_t passed = (size_t)(span_end(line) - rest.p);
 
 		extractor->line.number +=

@@ -21,8 +21,7 @@ struct pass {
 	struct reading reading;
 };
 
-/* Batches grow with the run. Near its end they shrink, since no reader works beside the last
- * commit. */
+/* Batches grow with the run, but shrink near its end: no reader works beside the last commit. */
 static int64_t batch_ms(const struct pipeline *pipeline, int64_t so_far_ms)
 {
 	int64_t read = pipeline->progress.bytes, left = pipeline->progress.all_bytes - read;

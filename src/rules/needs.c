@@ -5,13 +5,12 @@
 
 #include "base/text.h"
 #include "rules/followers.h"
+#include "rules/rarity.h"
 #include "rules/syntax.h"
 
 enum {
 	SPELLING_LIMIT = 24, /* strings that one stretch of a pattern may be spelled out as */
-	CLASS_LIMIT = 3,
-	LITERAL_MIN_LENGTH = 2,
-	RARE_LENGTH = 7 /* a longer string is hardly rarer, and costs the search more */
+	CLASS_LIMIT = 3
 };
 
 struct reader {
@@ -67,66 +66,6 @@ static struct literals only(struct arena *arena, const char *string)
 static bool is_nothing(struct literals set)
 {
 	return set.count == 1 && !*set.at[0];
-}
-
-static bool are_capitalised(struct literals set)
-{
-	for (size_t i = 0; i < set.count; i++)
-		if (!isupper((unsigned char)*set.at[i]))
-			return false;
-	return true;
-}
-
-/* Longer strings are rarer, and fewer are too. Among pairs, a capital counts for more. */
-static bool is_rarer(struct literals a, struct literals b)
-{
-	size_t enough = (size_t)2 * RARE_LENGTH, left = literals_shortest(a),
-	       right = literals_shortest(b);
-
-	left = left < enough ? left : enough;
-	right = right < enough ? right : enough;
-	if (left == 2 && right == 2 && are_capitalised(a) != are_capitalised(b))
-		return are_capitalised(a);
-	return left != right ? left > right : a.count < b.count;
-}
-
-/* One character is too common, unless it is a mark that logs seldom hold. */
-static bool is_worth_searching(struct literals set)
-{
-	for (size_t i = 0; i < set.count; i++)
-		if (strlen(set.at[i]) < LITERAL_MIN_LENGTH &&
-		    !(*set.at[i] && strchr("@?", *set.at[i])))
-			return false;
-	return set.count;
-}
-
-/* True if whatever meets `met` meets `need` too. */
-static bool implies(struct literals met, struct literals need)
-{
-	for (size_t i = 0; i < met.count; i++)
-		if (!literals_are_in(need, span_of(met.at[i])))
-			return false;
-	return true;
-}
-
-static void require(struct needs *needs, struct literals need)
-{
-	size_t kept = 0;
-
-	if (!is_worth_searching(need))
-		return;
-	for (size_t i = 0; i < needs->count; i++)
-		if (implies(needs->at[i], need))
-			return;
-	for (size_t i = 0; i < needs->count; i++)
-		if (!implies(need, needs->at[i]))
-			needs->at[kept++] = needs->at[i];
-	needs->count = kept + (kept < NEED_LIMIT);
-	for (; kept && is_rarer(need, needs->at[kept - 1]); kept--)
-		if (kept < NEED_LIMIT)
-			needs->at[kept] = needs->at[kept - 1];
-	if (kept < NEED_LIMIT)
-		needs->at[kept] = need;
 }
 
 static enum repeat read_repeat(struct reader *reader)
@@ -347,13 +286,13 @@ static struct piece read_sequence(struct reader *reader)
 			followers_add(&reader->followers, reader->arena, run,
 				      (struct opening){ANY_BYTE, false});
 		all.heads = all.heads.count ? all.heads : run;
-		require(&all.needs, run);
+		rarity_add(&all.needs, run);
 		run = item.tails.count ? item.tails : only(reader->arena, "");
 		for (size_t i = 0; i < item.needs.count; i++)
-			require(&all.needs, item.needs.at[i]);
+			rarity_add(&all.needs, item.needs.at[i]);
 	}
 	followers_add(&reader->followers, reader->arena, run, nothing);
-	require(&all.needs, run);
+	rarity_add(&all.needs, run);
 	all.tails = run;
 	if (!all.heads.count)
 		all.exact = all.heads = run;
@@ -382,47 +321,17 @@ static struct piece read_alternatives(struct reader *reader)
 			break;
 	}
 	all.exact.count = is_exact ? all.exact.count : 0;
-	require(&all.needs, is_covered ? any : (struct literals){0});
+	rarity_add(&all.needs, is_covered ? any : (struct literals){0});
 	return all;
-}
-
-/* A string that holds another of the set adds nothing. */
-static struct literals pruned(struct arena *arena, struct literals set)
-{
-	struct literals kept = {0};
-
-	for (size_t i = 0; i < set.count; i++) {
-		struct span text = span_of(set.at[i]);
-
-		if (!literals_are_in((struct literals){set.at, i}, text) &&
-		    !literals_are_in((struct literals){set.at + i + 1, set.count - i - 1}, text))
-			*ARENA_PUSH(arena, kept.at, kept.count) = arena_copy(arena, text);
-	}
-	return kept;
-}
-
-/* Most lines hold a pair such as "in" or ": ". */
-static bool is_worth_checking(struct literals need)
-{
-	for (size_t i = 0; i < need.count; i++)
-		if (strlen(need.at[i]) == 2 && !isupper((unsigned char)*need.at[i]) &&
-		    !strchr("0123456789#|]", *need.at[i]))
-			return false;
-	return true;
 }
 
 struct needs needs_of(struct arena *arena, const char *pattern)
 {
 	struct arena scratch = {0};
 	struct reader reader = {.arena = &scratch, .at = pattern};
-	struct needs needs = read_alternatives(&reader).needs;
+	struct needs found = read_alternatives(&reader).needs;
+	struct needs needs = reader.lost ? (struct needs){0} : rarity_keep(arena, &found);
 
-	size_t found = reader.lost ? 0 : needs.count;
-
-	needs.count = 0;
-	for (size_t i = 0; i < found; i++)
-		if (!i || is_worth_checking(needs.at[i]))
-			needs.at[needs.count++] = pruned(arena, needs.at[i]);
 	for (size_t i = 0; i < needs.count; i++) {
 		needs.followers[i] =
 			arena_alloc(arena, needs.at[i].count * sizeof(struct byte_set));

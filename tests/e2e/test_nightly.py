@@ -122,6 +122,15 @@ class SameRows(Case):
         outcomes = dict(self.rows("SELECT outcome, count(*) FROM files GROUP BY 1"))
         self.assertGreater(min(outcomes["failed"], outcomes["no-failure"]), 200)
 
+    def test_a_failure_is_found_anywhere_in_a_long_log(self):
+        shutil.rmtree(self.folder / "in")
+        steps = "step 1 of 9\n" * 30000
+        self.index({"start.log": cudnn_log() + steps, "end.log": steps + cudnn_log(),
+                    "before-a-bar.log": cudnn_log() + steps.replace("\n", "\r"),
+                    "none.log": steps})
+        self.assertEqual(self.primaries("line"),
+                         {"start.log": (6,), "end.log": (30006,), "before-a-bar.log": (6,)})
+
     def test_text_outside_ascii_is_read_alike_early_and_late_in_a_run(self):
         shutil.rmtree(self.folder / "in")
         self.index({f"{n}.log": "password: gr\u00fcn-42\n\u8bad\u7ec3/test_a.py:7: in check\n"
