@@ -24,10 +24,8 @@ struct environment {
 	struct reading facts[FACT_COUNT];
 	struct reading frameworks[FRAMEWORK_LIMIT]; /* each one seen, with its version if stated */
 	size_t framework_count;
-	/* Lines are read once there is a failure, since most logs have none; or at once if wanted.
-	 */
-	struct strbuf waiting;
-	bool is_wanted;
+	struct strbuf waiting; /* lines to read once there is a failure; most logs have none */
+	bool is_wanted;        /* a failure is expected, so no line waits */
 	uint64_t recent[RECENT_LINES]; /* hashes of lines that were noted */
 	char label[80]; /* a question of an issue form, which the next line answers; else empty */
 };

@@ -16,7 +16,7 @@ struct raw_log {
 	struct span text; /* whole lines */
 	int64_t line;     /* where it stands in the file; 0 for where the last text ended */
 	bool pinned;      /* its own line breaks are not the file's, so they are not counted */
-	bool is_clean;    /* it has been after all */
+	bool is_clean;    /* the exception: it has been through text_add_clean() */
 	/* What the record around the text said. */
 	struct span time, host, process, rank;
 	bool is_warning;

@@ -9,6 +9,7 @@
 #include "report/fleet.h"
 #include "report/phrases.h"
 #include "report/terminal.h"
+#include "rules/kinds.h"
 
 enum {
 	PROBLEM_LIMIT = 10,
@@ -110,8 +111,8 @@ static void print_problem(struct screen *screen, const struct row *cluster)
 	const char *title = row_text(cluster, "title");
 	size_t room = SCREEN_WIDTH - screen->column - 2;
 	if (strlen(title) + LEAST_PLACE_WIDTH > room &&
-	    span_starts_with(span_of(title), "CUDNN_STATUS_"))
-		title += strlen("CUDNN_STATUS_");
+	    span_starts_with(span_of(title), STATUS_PREFIX))
+		title += strlen(STATUS_PREFIX);
 	size_t title_width = text_width(span_of(title));
 	const char *place = short_place(arena, best,
 					title_width + LEAST_PLACE_WIDTH < room ? room - title_width

@@ -3,6 +3,7 @@
 
 #include "report/html_sections.h"
 #include "report/overview.h"
+#include "rules/kinds.h"
 
 enum {
 	STATUS_LIMIT = 12,
@@ -13,9 +14,9 @@ enum {
 
 static const char *short_status(const char *status)
 {
-	static const char prefix[] = "CUDNN_STATUS_";
+	size_t length = strlen(STATUS_PREFIX);
 
-	return strncmp(status, prefix, strlen(prefix)) ? status : status + strlen(prefix);
+	return strncmp(status, STATUS_PREFIX, length) ? status : status + length;
 }
 
 static void add_cause_bar(struct html *html, const struct row *row, int64_t most)

@@ -57,12 +57,6 @@ static lanes stands_for(char wanted, const char *place)
 	return (lanes_at(place) | fold) == (signed char)wanted;
 }
 
-/* The lanes at which the first and the last byte fit. */
-static inline lanes may_start(const char *literal, size_t last, const char *place)
-{
-	return stands_for(*literal, place) & stands_for(literal[last], place + last);
-}
-
 const char *literal_find(const char *literal, struct span text)
 {
 	size_t last = strlen(literal) - 1;
@@ -76,8 +70,9 @@ const char *literal_find(const char *literal, struct span text)
 	/* The final step overlaps the one before it. */
 	for (size_t at = 0, final = text.n - last - LANES;; at += LANES) {
 		at = at < final ? at : final;
-		for (unsigned found = lanes_mask(may_start(literal, last, text.p + at)); found;
-		     found &= found - 1)
+		for (unsigned found = lanes_mask(stands_for(*literal, text.p + at) &
+						 stands_for(literal[last], text.p + at + last));
+		     found; found &= found - 1)
 			if (literal_starts((struct span){literal, last + 1},
 					   span_skip(text, at + lanes_first(found))))
 				return text.p + at + lanes_first(found);

@@ -146,7 +146,7 @@ bool sieve_next_line(struct sieve *sieve, uint64_t kinds, struct span *rest, str
 		*line = span_line_around(*rest, at);
 		*rest = span_skip(*rest, (size_t)(span_end(*line) - rest->p) + 1);
 		sieve_select(sieve, *line);
-		if (*sieve->kinds & kinds)
+		if (sieve_admits_any(sieve, kinds))
 			return true;
 	}
 	return false;

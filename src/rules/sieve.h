@@ -47,11 +47,6 @@ bool sieve_next_line(struct sieve *sieve, uint64_t kinds, struct span *rest, str
 /* For a part that was put together, and so was never scanned. */
 void sieve_admit_all(struct sieve *sieve);
 
-static inline bool sieve_admits(const struct sieve *sieve, const struct rule *rule)
-{
-	return bits_have(sieve->rules, rule->index);
-}
-
 /* Leaves aside the rules with `needs`. */
 static inline bool sieve_admits_any(const struct sieve *sieve, uint64_t kinds)
 {
